@@ -1,0 +1,52 @@
+"""A corpus: sentences split for training, validation and testing."""
+
+import hashlib
+import json
+import random
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from theano_cwrnn.corpus.sentence import Sentence
+from theano_cwrnn.corpus.vocabulary import Vocabulary
+
+Split = tuple[Sentence, ...]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Three splits, and the vocabulary with which a model should read them."""
+
+    name: str
+    train: Split = field(repr=False)
+    valid: Split = field(repr=False)
+    test: Split = field(repr=False)
+    vocabulary: Vocabulary = field(repr=False)
+    synthetic: bool = False
+    fold: int | None = None
+
+    @property
+    def title(self) -> str:
+        """The name to display, such as "atis, fold 0"."""
+        title = self.name if self.fold is None else f"{self.name}, fold {self.fold}"
+        return f"{title} (synthetic)" if self.synthetic else title
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of all that a model can see, whatever the corpus is called or stored in."""
+        splits = [
+            [(sentence.words, sentence.labels) for sentence in split]
+            for split in (self.train, self.valid, self.test)
+        ]
+        content = json.dumps([splits, self.vocabulary.to_dict()])
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def hold_out(sentences: Split, seed: int) -> tuple[Split, Split]:
+    """Set a random tenth aside for validation. A lone sentence has to serve as both splits."""
+    # Unlike sample() and shuffle(), random() is promised to be the same on every Python.
+    draw = random.Random(seed).random
+    shuffled = sorted(range(len(sentences)), key=lambda _: draw())
+    held = set(shuffled[: max(1, len(sentences) // 10)])
+    train = tuple(sentence for i, sentence in enumerate(sentences) if i not in held)
+    valid = tuple(sentence for i, sentence in enumerate(sentences) if i in held)
+    return train or valid, valid
