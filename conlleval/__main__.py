@@ -1,0 +1,5 @@
+import sys
+
+from conlleval.cli import main
+
+sys.exit(main())
