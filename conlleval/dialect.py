@@ -58,6 +58,8 @@ class Dialect:
             if not isinstance(delimiter, str) or delimiter in line
             for fields in readings(line, delimiter)
             if len(fields) >= 2 and fields[0] != BOUNDARY
+            # Punctuation that leaves spaces in the tags was part of a word or feature.
+            if self.delimiter or delimiter == "\t" or " " not in fields[-2] + fields[-1]
         }
         return sorted(rows.values(), key=lambda row: -sum(map(bool, row[1])))
 

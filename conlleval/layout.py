@@ -53,7 +53,7 @@ def readings(line: str, delimiter: Delimiter) -> list[list[str]]:
     candidates = [plain]
     if '"' in line:
         with suppress(csv.Error):  # A quotation mark may be a word too.
-            candidates.append(_tidy(next(csv.reader([line], delimiter=delimiter, strict=True))))
+            candidates.insert(0, _tidy(next(csv.reader([line], delimiter=delimiter, strict=True))))
     if delimiter == "\t":
         candidates.append(_NOT_BLANK.findall(line))
     return candidates

@@ -51,8 +51,8 @@ class Page:
             fields = self.layout.fields(line)
             if fields is None:
                 return None
-            for label in fields[-2:]:
-                tags.id(label)
+            _check_label(fields[-2], "gold", tags)
+            _check_label(fields[-1], "predicted", tags)
         except InputError as error:
             reason = "this is not UTF-8 text; save or unpack it as UTF-8" if "\0" in line else error
             raise InputError(f"{self.source}, line {self.first_number + index}: {reason}") from None
@@ -60,13 +60,14 @@ class Page:
 
     def ids(self, tags: TagTable) -> Block:
         """A gold and a predicted id for every line. Nearly all of the running time is here."""
-        gold, predicted = [], []
+        gold: list[int] = []
+        predicted: list[int] = []
         width, known = self.layout.width, tags.label_ids
         for fields in self.layout.split_quickly(self.lines):
             if len(fields) == width and fields[0] != BOUNDARY:
                 try:
                     gold_id, predicted_id = known[fields[-2]], known[fields[-1]]
-                except KeyError:
+                except LookupError:
                     gold_id, predicted_id = self._checked_ids(len(gold), tags)
             else:
                 gold_id, predicted_id = self._checked_ids(len(gold), tags)
@@ -119,6 +120,13 @@ def read_pages(path: str, dialect: Dialect) -> Iterator[Page]:
                     yield Page(source, number + titles, lines[titles:], layout)
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from None
+
+
+def _check_label(label: str, column: str, tags: TagTable) -> None:
+    try:
+        tags.id(label)
+    except InputError as error:
+        raise InputError(f"in the {column} column, {error}") from None
 
 
 def _open_text(path: str, dialect: Dialect) -> TextIO:

@@ -1,6 +1,6 @@
 """What happens between two neighbouring tags, in each tagging scheme."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -40,10 +40,10 @@ def judge_gap(
     right: str,
     same_type: bool,
     *,
-    first: Set[str] = INSIDE,
-    last: Set[str] = INSIDE,
+    first: frozenset[str] = INSIDE,
+    last: frozenset[str] = INSIDE,
 ) -> Gap:
-    """Judge two prefixes, where chunks must start on one of ``first`` and end on one of ``last``."""
+    """A chunk counts if its first prefix is in ``first`` and its last is in ``last``."""
     if same_type and left in INSIDE - CLOSING and right in INSIDE - OPENING:
         return Gap(cuts=False, ends=False, starts=False)
     return Gap(cuts=left in INSIDE, ends=left in last, starts=right in first)
@@ -56,7 +56,7 @@ STRICT_BIOES = Rules(partial(judge_gap, first=OPENING, last=CLOSING))
 STRICT = (STRICT_BIO, STRICT_IOE, STRICT_BIOES)
 
 
-def strict_rules(prefixes: Set[str]) -> Rules:
+def strict_rules(prefixes: set[str]) -> Rules:
     """The strict rules of the scheme that uses these prefixes."""
     if not prefixes & CLOSING:
         return STRICT_BIO

@@ -55,10 +55,8 @@ class Score(Counts):
 
     def report(self) -> str:
         """The text that conlleval.pl prints."""
-        lines = [
-            f"processed {self.tokens} tokens with {self.gold} phrases; "
-            f"found: {self.predicted} phrases; correct: {self.correct}."
-        ]
+        processed = f"processed {self.tokens} tokens with {self.gold} phrases"
+        lines = [f"{processed}; found: {self.predicted} phrases; correct: {self.correct}."]
         if self.tokens:
             lines.append(f"accuracy: {self.accuracy:6.2f}%; {_text_figures(self)}")
         lines += [
