@@ -13,7 +13,7 @@ from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.corpus.text import problem_at, read_lines
 from theano_cwrnn.errors import UserError
 
-LABEL = re.compile(r"[OBI]|[BIESLUM]-.+", re.IGNORECASE | re.ASCII)
+LABEL = re.compile(r"[OBI]|[BIESLUM]-[^\x00-\x1f]+", re.IGNORECASE | re.ASCII)
 LABEL_HEADINGS = {"label", "labels", "tag", "tags"}
 
 FORMAT = "Put one word and its label on each line, and a blank line between sentences."
@@ -29,6 +29,7 @@ OTHER_SUFFIXES = {
 OTHER_FIRST_LINES = {
     r'[\[{]\s*$|[\[{\s]+"\w+"\s*:': "JSON",
     r"BOS\s.*\sEOS\s": "a list of BOS ... EOS lines",
+    r'".*" ".*"$': "a table with quoted cells",
     r"(?i:<!doctype|<html|<\?xml)": "a web page or XML",
 }
 
@@ -66,22 +67,27 @@ def read_columns(path: Path) -> Split:
 
 def _blocks(lines: list[str]) -> Iterator[Block]:
     rows: list[Row] = []
+    at_top = True
     for number, line in enumerate([*lines, ""], start=1):
         row = tuple(map(sys.intern, line.split()))  # Words repeat, so sharing them saves memory.
         if not row or "-DOCSTART-" in row:
             if rows:
                 yield Block(number - len(rows), rows)
             rows = []
-        elif rows or not _is_heading(row):
+        elif rows or not (_is_comment(row) or (at_top and _is_header(row))):
             rows.append(row)
+            at_top = False
 
 
-def _is_heading(row: Row) -> bool:
-    """Is this line, which opens a sentence, a comment or the columns' names, and not a word?"""
-    ends = (row[0], row[-1])
-    if any(map(LABEL.fullmatch, ends)):
-        return row[0] == "#" and "=" in row  # As in "# text = plan B".
-    return not row[0].strip("#") or any(cell.lower() in LABEL_HEADINGS for cell in ends)
+def _is_comment(row: Row) -> bool:
+    """Tell "# a title" and "# text = plan B" from the word "#" with its label."""
+    return not row[0].strip("#") and ("=" in row or not LABEL.fullmatch(row[-1]))
+
+
+def _is_header(row: Row) -> bool:
+    """Tell the columns' names from the word "tag" with its label."""
+    ends = {row[0].lower(), row[-1].lower()}
+    return bool(ends & LABEL_HEADINGS) and not any(map(LABEL.fullmatch, ends))
 
 
 def _numbered(blocks: list[Block]) -> Iterator[tuple[int, Row]]:
@@ -100,7 +106,7 @@ def _width(path: Path, blocks: list[Block]) -> int:
     widths = Counter(len(row) for block in blocks for row in block.rows)
     width = max(widths, key=lambda width: (widths[width], width > 1))
     if width == 1:
-        message = "there is only one column. Tabs or spaces, not commas, must separate them."
+        message = "there is only one column. Separate columns by tabs or spaces, not commas."
         raise problem_at(path, blocks[0].line, f"{message} {FORMAT}")
     if len(widths) > 1:
         line, row = next((line, row) for line, row in _numbered(blocks) if len(row) != width)
@@ -134,8 +140,9 @@ def _labels(path: Path, blocks: list[Block], column: int) -> dict[str, str]:
             raise problem_at(
                 path,
                 line,
-                f"{typed[:60]!r} is not a label. Write the letter O outside a slot, B-name on its "
-                "first word and I-name on the rest. Start a title or comment with '# '.",
+                f"{typed[:60]!r} is not a label. In the {'last' if column else 'first'} column, "
+                "write the letter O outside a slot, B-name on its first word and I-name on the "
+                "rest. Start a title or comment with '# '.",
             )
         labels[typed] = typed[0].upper() + typed[1:]
     return labels
