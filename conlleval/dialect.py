@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from conlleval.errors import InputError
 from conlleval.layout import BLANKS, BOUNDARY, Delimiter, Layout, readings
@@ -14,6 +14,11 @@ from conlleval.tags import Tag, parse_tag
 USUAL_DELIMITERS = ("\t", ",", ";", "|", " ")
 SAMPLE_LINES = 200
 MAX_TITLE_LINES = 10
+
+
+class Row(NamedTuple):
+    delimiter: Delimiter
+    fields: list[str]
 
 
 @dataclass(frozen=True)
@@ -36,13 +41,13 @@ class Dialect:
         if not sample:
             return None
         rows = [row for line in sample for row in self._rows(line)]
-        tagged = [row for row in rows if all(map(self._is_tag, row[1][-2:]))]
+        tagged = [row for row in rows if all(map(self._is_tag, row.fields[-2:]))]
         # Where no line has tags, reading goes on so that the error can quote the offender.
         votes = Counter((delimiter, len(fields)) for delimiter, fields in tagged or rows)
         if not votes:
             return Layout(self._delimiters()[-1], width=3)
         delimiter, width = votes.most_common(1)[0][0]
-        has_types = any(self.parse_tag(label).type for _, row in tagged for label in row[-2:])
+        has_types = any(self.parse_tag(label).type for row in tagged for label in row.fields[-2:])
         return Layout(delimiter, width, self._count_titles(lines, delimiter) if has_types else 0)
 
     def _delimiters(self) -> Sequence[Delimiter]:
@@ -50,30 +55,38 @@ class Dialect:
             return USUAL_DELIMITERS
         return [self.delimiter if len(self.delimiter) == 1 else compile_delimiter(self.delimiter)]
 
-    def _rows(self, line: str) -> list[tuple[Delimiter, list[str]]]:
+    def _rows(self, line: str) -> list[Row]:
         """One reading of a token's line for each delimiter and width, the fullest first."""
-        rows = {
-            (delimiter, len(fields)): (delimiter, fields)
-            for delimiter in self._delimiters()
-            if not isinstance(delimiter, str) or delimiter in line
-            for fields in readings(line, delimiter)
-            if len(fields) >= 2 and fields[0] != BOUNDARY
-            # Punctuation that leaves spaces in the tags was part of a word or feature.
-            if self.delimiter or delimiter == "\t" or " " not in fields[-2] + fields[-1]
-        }
-        return sorted(rows.values(), key=lambda row: -sum(map(bool, row[1])))
+        rows: dict[tuple[Delimiter, int], Row] = {}
+        for delimiter in self._delimiters():
+            for fields in readings(line, delimiter):
+                if self._is_plausible(delimiter, line, fields):
+                    rows.setdefault((delimiter, len(fields)), Row(delimiter, fields))
+        return sorted(rows.values(), key=lambda row: -sum(map(bool, row.fields)))
+
+    def _is_plausible(self, delimiter: Delimiter, line: str, fields: list[str]) -> bool:
+        if len(fields) < 2 or fields[0] == BOUNDARY:
+            return False
+        if self.delimiter is not None:
+            return True
+        # Punctuation that leaves spaces in the tags was part of a word or a feature.
+        return str(delimiter) in line and (delimiter == "\t" or " " not in fields[-2] + fields[-1])
 
     def _count_titles(self, lines: Sequence[str], delimiter: Delimiter) -> int:
         """How many lines of title or column names precede the first tag."""
         titles = 0
         for number, line in enumerate(lines[: MAX_TITLE_LINES + 1], start=1):
-            last_two = readings(line, delimiter)[-1][-2:]
-            # Two columns never share a name, so equal fields are a token with a faulty tag.
-            if any(map(self._is_tag, last_two)) or len(set(last_two)) < len(last_two):
+            candidates = readings(line, delimiter)
+            if any(map(self._is_token, candidates)):
                 return titles
-            if last_two:
+            if any(candidates):
                 titles = number
         return 0
+
+    def _is_token(self, fields: list[str]) -> bool:
+        # Two columns never share a name, so equal fields are a token with a faulty tag.
+        last_two = fields[-2:]
+        return any(map(self._is_tag, last_two)) or len(set(last_two)) < len(last_two)
 
     def _is_tag(self, label: str) -> bool:
         try:

@@ -20,15 +20,15 @@ _NOT_BLANK = re.compile(f"[^{BLANKS}]+")
 
 @dataclass(frozen=True)
 class Layout:
+    """A file's delimiter, its number of columns, and how many lines precede its data."""
+
     delimiter: Delimiter
     width: int
     title_lines: int = 0
 
     def split_quickly(self, lines: Sequence[str]) -> Iterator[list[str]]:
         """A plain split, to be trusted only where it gives ``width`` fields ending in tags."""
-        if isinstance(self.delimiter, str):
-            return map(str.split, lines, repeat(self.delimiter))
-        return map(self.delimiter.split, lines)
+        return map(str.split, lines) if self.delimiter == " " else split_all(lines, self.delimiter)
 
     def fields(self, line: str) -> list[str] | None:
         """The columns of a token's line, or None for a sentence break."""
@@ -41,6 +41,12 @@ class Layout:
         if candidates[0][0] == DOCUMENT_START:  # Taggers often copy it without a prediction.
             return None
         raise ragged_line(len(candidates[0]), self.width)
+
+
+def split_all(lines: Sequence[str], delimiter: Delimiter) -> Iterator[list[str]]:
+    if isinstance(delimiter, str):
+        return map(str.split, map(str.rstrip, lines, repeat(delimiter)), repeat(delimiter))
+    return map(delimiter.split, lines)
 
 
 def readings(line: str, delimiter: Delimiter) -> list[list[str]]:

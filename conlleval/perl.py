@@ -1,11 +1,11 @@
 """Where conlleval.pl 2004-01-26 differs from the default, mistakes included."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from conlleval.dialect import Dialect, compile_delimiter
 from conlleval.errors import InputError
-from conlleval.layout import BOUNDARY, Delimiter, Layout, ragged_line
+from conlleval.layout import BOUNDARY, Delimiter, Layout, ragged_line, split_all
 from conlleval.rules import Gap, Rules
 from conlleval.scores import Counts, Score
 from conlleval.tags import END_PREFIX, OUTSIDE, Tag
@@ -30,6 +30,11 @@ PERL_RULES = Rules(judge_gap, counts_starts=True)
 
 
 class PerlLayout(Layout):
+    """Every delimiter divides, and every line but an empty one has the first line's width."""
+
+    def split_quickly(self, lines: Sequence[str]) -> Iterator[list[str]]:
+        return split_all(lines, self.delimiter)
+
     def fields(self, line: str) -> list[str] | None:
         fields = split(line, self.delimiter)
         if fields and len(fields) != self.width:

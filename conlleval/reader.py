@@ -51,8 +51,8 @@ class Page:
             fields = self.layout.fields(line)
             if fields is None:
                 return None
-            _check_label(fields[-2], "gold", tags)
-            _check_label(fields[-1], "predicted", tags)
+            _check_label(fields[-2], "second-last (gold)", tags)
+            _check_label(fields[-1], "last (predicted)", tags)
         except InputError as error:
             reason = "this is not UTF-8 text; save or unpack it as UTF-8" if "\0" in line else error
             raise InputError(f"{self.source}, line {self.first_number + index}: {reason}") from None
@@ -120,6 +120,8 @@ def read_pages(path: str, dialect: Dialect) -> Iterator[Page]:
                     yield Page(source, number + titles, lines[titles:], layout)
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from None
+    if not layout:
+        logger.warning("%s is empty", source)
 
 
 def _check_label(label: str, column: str, tags: TagTable) -> None:
