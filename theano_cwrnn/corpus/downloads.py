@@ -9,6 +9,7 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.paths import cache_folder
 
 GITHUB = "https://raw.githubusercontent.com"
 PATIENCE_SECONDS = 4.0
@@ -24,15 +25,6 @@ class Mirror:
     @property
     def file_name(self) -> str:
         return self.url.rpartition("/")[2]
-
-
-def cache_folder() -> Path:
-    """The user's cache for this project. Corpora go in its ``data`` folder."""
-    if chosen := os.environ.get("CWRNN_CACHE"):
-        return Path(chosen).expanduser()
-    import pooch
-
-    return Path(pooch.os_cache("theano-cwrnn"))
 
 
 def fetch(corpus: str, *mirrors: Mirror) -> Path:

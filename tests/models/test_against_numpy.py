@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+import reference
+from numpy.testing import assert_allclose, assert_array_equal
+from tiny import EVERY_MODEL, after_training, random_sentences, random_weights, tiny_network
+
+from theano_cwrnn.readings import ALTERNATIVES
+from theano_cwrnn.training.engine import Engine
+
+CASES = [(model, "ours") for model in EVERY_MODEL] + [
+    ("conv-cwrnn" if "convolution" in reading else "cwrnn", reading)
+    for reading in ALTERNATIVES
+    if reading != "ours"
+]
+
+
+@pytest.fixture(scope="module", params=CASES, ids="/".join)
+def engine(request):
+    model, reading = request.param
+    return Engine(tiny_network(model, reading=reading, drop_rate=0.0))
+
+
+@pytest.mark.parametrize("length", [1, 2, 10])
+def test_losses_are_those_of_a_plain_loop(engine, length):
+    sentence, network = random_sentences(length), engine.network
+    words, labels = sentence.columns["words"], sentence.columns["labels"]
+    expected = reference.losses(random_weights(network), words, labels, network.settings)
+    assert_allclose(after_training(engine, sentence)[0], expected, atol=2e-5)
+
+
+def test_labels_are_those_of_a_plain_loop_on_each_sentence_alone(engine):
+    sentences, weights = random_sentences(7, 1, 30, 4), random_weights(engine.network)
+    expected = [
+        reference.scores(weights, words, engine.network.settings).argmax(axis=1)
+        for words in sentences.cut(sentences.columns["words"])
+    ]
+    assert_array_equal(engine.tag(weights, sentences), np.concatenate(expected))
+
+
+def test_a_step_follows_finite_differences(engine):
+    sentence, settings = random_sentences(6), engine.network.settings
+    words, labels = sentence.columns["words"], sentence.columns["labels"]
+    total = np.mean if settings.read_as.mean_loss else np.sum
+    before = random_weights(engine.network)
+    slopes = reference.finite_differences(
+        lambda weights: total(reference.losses(weights, words, labels, settings)), before
+    )
+    expected = {name: before[name] - settings.lr * slopes[name] for name in before}
+    if settings.read_as.unit_embeddings:
+        expected["E"] /= np.linalg.norm(expected["E"], axis=1, keepdims=True)
+    _, after = after_training(engine, sentence)
+    for name in before:
+        assert np.abs(slopes[name]).max() > 1e-4, f"{name} does not affect the loss"
+        assert_allclose(after[name], expected[name], atol=1e-5, err_msg=name)

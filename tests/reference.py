@@ -1,0 +1,96 @@
+"""Every model as a plain float64 NumPy loop, written from the publications alone."""
+
+import numpy as np
+from scipy.signal import convolve2d
+from scipy.special import expit, log_softmax, softmax
+
+
+def windows(rows, size):
+    return np.array([np.concatenate(rows[i : i + size]) for i in range(len(rows) - size + 1)])
+
+
+def convolved(x, kernel):
+    margin = len(kernel) // 2
+    wide = convolve2d(x, kernel)[margin : margin + len(x)]
+    return np.array([[row[j : j + 2].max() for j in range(0, len(row), 2)] for row in wide])
+
+
+def clockwork(w, x, settings):
+    """Section 4.3.1, module by module. Hybrid and Jordan networks give label scores."""
+    reading, periods, cell = settings.read_as, settings.clock_periods, settings.row.cell
+    bounds = np.ceil(np.linspace(0, settings.hidden, len(periods) + 1)).astype(int)
+    modules = [slice(*pair) for pair in zip(bounds, bounds[1:], strict=False)]  # noqa: RUF007
+    h, held = w.get("h0", np.zeros(settings.hidden)), np.zeros(settings.hidden)
+    scores, outputs = w.get("scores0"), []
+    for t, word in enumerate(x, reading.clock_origin):
+        before, h = h, h.copy()
+        for i, own in enumerate(modules):
+            drive = word @ w["W"][:, own] + w["b"][own]
+            if cell != "elman":
+                drive += softmax(scores) @ w["V"][:, own]
+            fires = t % periods[i] == 0 or not reading.ticking
+            if fires and cell != "jordan":
+                feeding = modules[i:] if reading.slow_feeds_fast else modules[: i + 1]
+                held[own] = sum(before[other] @ w["U"][other, own] for other in feeding)
+            if fires or reading.idle_modules_listen:
+                h[own] = expit(drive + held[own])
+        if cell != "elman":
+            scores = h @ w["Wo"] + w["bo"]
+        outputs.append(h if cell == "elman" else scores)
+    return np.array(outputs)
+
+
+def gated(w, x, settings):
+    def gate(name, word, h):
+        return np.r_[h, word] @ np.vstack([w["U" + name], w["W" + name]]) + w["b" + name]
+
+    h, c, outputs = w["h0"], w.get("c0"), []
+    for word in x:
+        if settings.row.cell == "lstm":
+            forget, admit, show = (expit(gate(name, word, h)) for name in "fiq")
+            c = forget * c + admit * np.tanh(gate("c", word, h))
+            h = show * np.tanh(c)
+        else:
+            update, reset = (expit(gate(name, word, h)) for name in "zr")
+            h = update * h + (1 - update) * np.tanh(gate("h", word, reset * h))
+        outputs.append(h)
+    return np.array(outputs)
+
+
+def layer(weights, prefix):
+    return {k.removeprefix(prefix): v for k, v in weights.items() if k.startswith(prefix)}
+
+
+def scores(weights, words, settings):
+    w, row = {name: np.asarray(a, np.float64) for name, a in weights.items()}, settings.row
+    edge = [-1] * (settings.window // 2)
+    x = w["E"][[*edge, *words, *edge]]
+    if row.convolutional and settings.read_as.window_after_convolution:
+        x = convolved(x, w["F"])
+    x = windows(x, settings.window)
+    if row.convolutional and not settings.read_as.window_after_convolution:
+        x = convolved(x, w["F"])
+    run = gated if row.cell in ("lstm", "gru") else clockwork
+    h = run(w, x, settings)
+    if row.bidirectional:
+        h = h + run(layer(w, "backward."), x[::-1], settings)[::-1]
+    if row.deep:
+        h = run(layer(w, "upper."), h @ w["transform"], settings)
+    return h if row.cell in ("hybrid", "jordan") else h @ w["Wo"] + w["bo"]
+
+
+def losses(weights, words, labels, settings):
+    return -log_softmax(scores(weights, words, settings), axis=1)[np.arange(len(words)), labels]
+
+
+def finite_differences(function, weights, step=1e-6):
+    weights = {name: array.astype(np.float64) for name, array in weights.items()}
+    slopes = {name: np.zeros_like(array) for name, array in weights.items()}
+    for name, array in weights.items():
+        for index in np.ndindex(array.shape):
+            middle, sides = array[index], []
+            for array[index] in (middle + step, middle - step):
+                sides.append(function(weights))
+            array[index] = middle
+            slopes[name][index] = (sides[0] - sides[1]) / (2 * step)
+    return slopes

@@ -1,0 +1,41 @@
+"""Small networks with random weights, and sentences to step them on."""
+
+import numpy as np
+
+from theano_cwrnn.models import MODELS
+from theano_cwrnn.network import Network
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.training.encoding import Encoded
+
+SIZES = {"window": 3, "embedding": 4, "hidden": 7, "periods": (1, 2, 4), "lr": 0.5}
+N_WORDS, N_LABELS = 9, 5
+EVERY_MODEL = sorted(MODELS)
+
+
+def tiny_network(model, **changes):
+    return Network(Settings(model, **SIZES | changes), N_WORDS, N_LABELS)
+
+
+def random_weights(network):
+    """Nothing is zero, masked entries included, so that no term can hide."""
+    rng = np.random.default_rng(0)
+    shapes = {name: parameter.shape for name, parameter in network.parameters.items()}
+    weights = {name: rng.uniform(-1, 1, shape).astype("f") for name, shape in shapes.items()}
+    weights["E"] /= np.linalg.norm(weights["E"], axis=1, keepdims=True)
+    return weights
+
+
+def random_sentences(*lengths):
+    rng, ends = np.random.default_rng(1), np.cumsum(lengths)
+    columns = {
+        "words": rng.integers(N_WORDS, size=ends[-1], dtype=np.int32),
+        "labels": rng.integers(N_LABELS, size=ends[-1], dtype=np.int32),
+        "noise": rng.integers(2**32, size=ends[-1], dtype=np.uint32),
+    }
+    return Encoded(columns, np.stack([ends - lengths, ends], axis=1))
+
+
+def after_training(engine, sentences, weights=None):
+    """Each word's loss, and the weights at the end."""
+    weights = {n: a.copy() for n, a in (weights or random_weights(engine.network)).items()}
+    return engine.train(weights, sentences), weights

@@ -1,0 +1,29 @@
+"""One API over Theano and PyTensor, and the only importer of either."""
+
+from theano_cwrnn.backend.graph import Graph, Program, grad
+from theano_cwrnn.backend.library import (
+    LIBRARY,
+    T,
+    Variable,
+    convolve,
+    log_softmax,
+    scan,
+    sigmoid,
+    symbol,
+)
+from theano_cwrnn.backend.programs import compile_graph
+
+__all__ = [
+    "LIBRARY",
+    "Graph",
+    "Program",
+    "T",
+    "Variable",
+    "compile_graph",
+    "convolve",
+    "grad",
+    "log_softmax",
+    "scan",
+    "sigmoid",
+    "symbol",
+]

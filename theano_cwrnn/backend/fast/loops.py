@@ -1,0 +1,178 @@
+"""A lean ``scan``, whose gradient leaves each weight's share to one product after the loop."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pytensor.gradient import DisconnectedType, disconnected_grad, disconnected_type, grad
+from pytensor.graph import Apply
+from pytensor.graph.traversal import ancestors
+
+from theano_cwrnn.backend.fast.linking import jit, uncounted
+from theano_cwrnn.backend.fast.lowering import from_source, lower
+from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
+from theano_cwrnn.backend.fast.products import Product
+from theano_cwrnn.backend.graph import rebuild
+from theano_cwrnn.backend.library import T, Variable
+
+
+@dataclass(frozen=True)
+class Step:
+    """One turn of a loop. The first results are the next state; all of them are recorded."""
+
+    items: Sequence[Variable]
+    state: Sequence[Variable]
+    invariants: Sequence[Variable]
+    results: Sequence[Variable]
+
+    @property
+    def inputs(self) -> list[Variable]:
+        return [*self.items, *self.state, *self.invariants]
+
+    def split(self, values: Sequence[Any]) -> tuple[list[Any], list[Any], list[Any]]:
+        """Part values that line up with `inputs` into items, state and invariants."""
+        first, second = len(self.items), len(self.items) + len(self.state)
+        return list(values[:first]), list(values[first:second]), list(values[second:])
+
+    @property
+    def products(self) -> list[Variable]:
+        """The products of a vector with a matrix that the loop does not change."""
+        products = (v for v in ancestors(self.results) if made_by(v, Product) and v.ndim == 1)
+        return [product for product in products if product.owner.inputs[1] in self.invariants]
+
+
+class Loop(NumbaOp):
+    """Runs a `Step` down its sequences. Gives a trace of each result."""
+
+    def __init__(self, step: Step, *, backwards: bool = False) -> None:
+        self.step, self.backwards = step, backwards
+
+    def make_node(self, *inputs: Variable) -> Apply:
+        traces = [T.tensor(dtype=r.dtype, shape=(None, *r.type.shape)) for r in self.step.results]
+        return Apply(self, list(inputs), traces)
+
+    def jitted(self, node: Apply) -> Any:
+        names = [f"in{i}" for i in range(len(node.inputs))]
+        sequences, state, invariants = self.step.split(names)
+        results = [f"result{i}" for i in range(len(node.outputs))]
+        items = [
+            f"{name}[t]" if item.ndim else f"np.asarray({name}[t])"
+            for name, item in zip(sequences, self.step.items, strict=True)
+        ]
+        empty = [f"np.empty({(0,) * out.ndim}, np.{out.dtype})" for out in node.outputs]
+        lines = [
+            f"def loop({', '.join(names)}):",
+            "    n = len(in0)",
+            *(f"    {r}_trace = {e}" for r, e in zip(results, empty, strict=True)),
+            "    for turn in range(n):",
+            f"        t = {'n - 1 - turn' if self.backwards else 'turn'}",
+            f"        {', '.join(results)}, = step({', '.join(items + state + invariants)})",
+            "        if turn == 0:",
+            *(f"            {r}_trace = trace_for({r}, n)" for r in results),
+            *(f"        copy({r}, {r}_trace[t])" for r in results),
+            *(f"        {s} = {r}_trace[t]" for s, r in zip(state, results, strict=False)),
+            f"    return {', '.join(f'{r}_trace' for r in results)}",
+        ]
+        step = lower(self.step.inputs, self.step.results)
+        return jit(from_source(lines, np=np, step=step, trace_for=_trace_for, copy=copy))
+
+
+class DifferentiableLoop(Loop):
+    """A forward loop that also records what its gradient needs: old states and products."""
+
+    def __init__(self, step: Step) -> None:
+        self.bare = step
+        recorded = [*step.results, *step.state, *step.products]
+        super().__init__(Step(step.items, step.state, step.invariants, recorded))
+
+    def connection_pattern(self, node: Apply) -> list[list[bool]]:
+        return [[_is_real(given)] * len(node.outputs) for given in node.inputs]
+
+    def pullback(self, inputs: Any, traces: Any, trace_slopes: Any) -> list[Variable]:
+        step, products = self.bare, self.bare.products
+        n = len(step.state)
+        sequences, initial, invariants = step.split(inputs)
+        backward, arriving, wrt = _backward_step(step)
+        outside = [
+            T.zeros_like(trace) if isinstance(slope.type, DisconnectedType) else slope
+            for trace, slope in zip(traces[:n], trace_slopes, strict=False)
+        ]
+        assert len(arriving) == len(outside)
+        recorded = Loop(backward, backwards=True)(
+            *sequences, *traces[n:], *outside, *map(T.zeros_like, initial), *invariants,
+            return_list=True,
+        )  # fmt: skip
+        by_turn = dict(zip(wrt, recorded, strict=False))
+        lefts = dict(zip(step.state, traces[n:], strict=False))
+        lefts |= zip(_lefts(step), recorded[len(wrt) :], strict=True)
+
+        slopes = {item: by_turn[item] for item in step.items if item in by_turn}
+        slopes |= {old: by_turn[old][0] for old in step.state}
+        for weight in filter(_is_real, step.invariants):
+            shares = [by_turn[weight].sum(axis=0)] if weight in by_turn else []
+            for product in products:
+                left, right = product.owner.inputs[:2]
+                if right is weight:
+                    shares.append(Product()(lefts[left].T, by_turn[product]))
+            slopes[weight] = T.add(*shares) if len(shares) > 1 else shares[0]
+        return [slopes.get(given, disconnected_type()) for given in step.inputs]
+
+
+def _backward_step(step: Step) -> tuple[Step, list[Variable], list[Variable]]:
+    """The step that carries slopes back one turn, and what its first results are slopes of."""
+    products = step.products
+
+    # Each product's own result was recorded; its matrix gets no slope inside the loop.
+    def detach(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
+        if node.outputs[0] not in products:
+            return None
+        return [Product()(inputs[0], disconnected_grad(inputs[1]), *inputs[2:])]
+
+    detached = rebuild([*step.results, *products], detach)
+    results, inner_products = detached[: len(step.results)], detached[len(step.results) :]
+    arriving, carried = ([new.type() for new in results] for _ in range(2))
+    # A known slope would replace, not join, what one result passes to another; hence the copies.
+    known = {new.copy(): a + c for new, a, c in zip(results, arriving, carried, strict=True)}
+    others = [*filter(_is_real, [*step.items, *step.invariants])]
+    slopes = grad(
+        None,
+        [*step.state, *inner_products, *others],
+        known_grads=known,
+        disconnected_inputs="ignore",
+        return_disconnected="none",
+    )
+    found = {
+        variable: T.zeros_like(variable) if slope is None else slope
+        for variable, slope in zip([*step.state, *products, *others], slopes, strict=True)
+        if slope is not None or variable not in step.invariants
+    }
+    saved = [product.type() for product in products]
+    given = dict(zip([*products, *inner_products], saved * 2, strict=True))
+    outputs = rebuild([*found.values(), *_lefts(step)], given=given)
+    items = [*step.items, *step.state, *saved, *arriving]
+    return Step(items, carried, step.invariants, outputs), arriving, list(found)
+
+
+def _lefts(step: Step) -> list[Variable]:
+    """The left operands of products that no trace of the forward loop holds."""
+    lefts = dict.fromkeys(product.owner.inputs[0] for product in step.products)
+    return [left for left in lefts if left not in step.state]
+
+
+def _is_real(variable: Variable) -> bool:
+    return bool(variable.dtype.startswith("float"))
+
+
+@jit
+def _trace_for(value: Any, length: int) -> Any:
+    return np.empty((length, *value.shape), value.dtype)
+
+
+@uncounted
+def copy(source: Any, target: Any) -> None:
+    """Numba's own slice assignment spends a division on each element."""
+    if source.shape != target.shape:
+        raise ValueError("A loop's result changed its shape.")
+    for index in np.ndindex(target.shape):
+        target[index] = source[index]

@@ -1,0 +1,139 @@
+"""Sums, softmax and argmax of small float32 matrices, as plain loops that compile quickly."""
+
+from typing import Any
+
+import numpy as np
+from pytensor.graph import Apply
+from pytensor.tensor import math, special
+
+from theano_cwrnn.backend.fast.linking import jit, uncounted
+from theano_cwrnn.backend.fast.operation import NumbaOp
+from theano_cwrnn.backend.fast.scalars import exp
+from theano_cwrnn.backend.library import T, Variable
+
+
+@jit
+def _sum_down(matrix: Any) -> Any:
+    sums = np.zeros(matrix.shape[1], np.float32)
+    for i in range(len(matrix)):
+        for j in range(len(sums)):
+            sums[j] += matrix[i, j]
+    return sums
+
+
+@uncounted
+def _sum_of(vector: Any) -> Any:
+    total = np.float32(0)
+    for j in range(len(vector)):
+        total += vector[j]
+    return total
+
+
+@jit
+def _sum_across(matrix: Any) -> Any:
+    sums = np.empty(len(matrix), np.float32)
+    for i in range(len(matrix)):
+        sums[i] = _sum_of(matrix[i])
+    return sums
+
+
+@jit
+def _sum_vector(vector: Any) -> Any:
+    return np.asarray(_sum_of(vector))
+
+
+@uncounted
+def _place_of_max(vector: Any) -> int:
+    place, top = 0, vector[0]
+    for j in range(len(vector)):
+        if vector[j] > top:
+            place, top = j, vector[j]
+    return place
+
+
+@jit
+def _argmax_across(matrix: Any) -> Any:
+    places = np.empty(len(matrix), np.int64)
+    for i in range(len(matrix)):
+        places[i] = _place_of_max(matrix[i])
+    return places
+
+
+@uncounted
+def _log_softmax_into(scores: Any, logs: Any) -> None:
+    top, total = scores[_place_of_max(scores)], np.float32(0)
+    for j in range(len(scores)):
+        logs[j] = scores[j] - top
+    for j in range(len(scores)):
+        total += exp(logs[j])
+    shift = np.log(total)
+    for j in range(len(scores)):
+        logs[j] -= shift
+
+
+@jit
+def _log_softmax_vector(scores: Any) -> Any:
+    logs = np.empty(scores.shape, np.float32)
+    _log_softmax_into(scores, logs)
+    return logs
+
+
+@jit
+def _log_softmax_across(scores: Any) -> Any:
+    logs = np.empty(scores.shape, np.float32)
+    for i in range(len(scores)):
+        _log_softmax_into(scores[i], logs[i])
+    return logs
+
+
+# By the library's operation, the input's dimensions and the axis.
+_LOOPS = {
+    (math.Sum, 2, 0): _sum_down,
+    (math.Sum, 2, 1): _sum_across,
+    (math.Sum, 1, 0): _sum_vector,
+    (math.Argmax, 2, 1): _argmax_across,
+    (special.LogSoftmax, 2, 1): _log_softmax_across,
+    (special.LogSoftmax, 1, 0): _log_softmax_vector,
+}
+
+
+class Reduction(NumbaOp):
+    """One of the loops above."""
+
+    __props__ = ("kind", "output_type")
+
+    def __init__(self, kind: tuple[type, int, int], output_type: Any) -> None:
+        self.kind, self.output_type = kind, output_type
+
+    def make_node(self, operand: Variable) -> Apply:
+        return Apply(self, [operand], [self.output_type()])
+
+    def jitted(self, node: Apply) -> Any:
+        return _LOOPS[self.kind]
+
+
+class LogSoftmax(Reduction):
+    """Replaces the library's before differentiation, so that its gradient reuses the output."""
+
+    def pullback(self, _: Any, outputs: Any, slopes: Any) -> list[Variable]:
+        return [slopes[0] - T.exp(outputs[0]) * slopes[0].sum(axis=-1, keepdims=True)]
+
+
+def use_log_softmax(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
+    """Swap in `LogSoftmax`."""
+    kind = _kind(node) if isinstance(node.op, special.LogSoftmax) else None
+    return [LogSoftmax(kind, node.outputs[0].type)(*inputs)] if kind else None
+
+
+def use_reductions(node: Apply) -> list[Variable] | None:
+    """Swap in a `Reduction`."""
+    kind = _kind(node) if isinstance(node.op, math.Sum | math.Argmax) else None
+    return [Reduction(kind, node.outputs[0].type)(*node.inputs)] if kind else None
+
+
+def _kind(node: Apply) -> tuple[type, int, int] | None:
+    (operand,) = node.inputs
+    axes = np.atleast_1d(range(operand.ndim) if node.op.axis is None else node.op.axis).tolist()
+    kind = (type(node.op), operand.ndim, *axes)
+    single = operand.dtype == "float32" and node.outputs[0].dtype != "float64"
+    return kind if single and kind in _LOOPS else None

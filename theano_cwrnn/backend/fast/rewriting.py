@@ -1,0 +1,24 @@
+"""Our rewrites of a graph as written, in order. `lowering` has those that follow PyTensor's."""
+
+from pytensor.graph import Apply
+
+from theano_cwrnn.backend.fast.convolutions import use_convolution
+from theano_cwrnn.backend.fast.products import update_in_place, use_products
+from theano_cwrnn.backend.fast.reductions import use_log_softmax
+from theano_cwrnn.backend.fast.scans import use_loops
+from theano_cwrnn.backend.graph import Graph, differentiate, rebuild
+from theano_cwrnn.backend.library import Variable
+
+
+def rewrite(graph: Graph) -> list[Variable]:
+    """The graph's results, computed another way."""
+    results = rebuild(graph.results, _use_kernels)
+    results = differentiate(rebuild(results, use_loops(_use_kernels)))
+    outputs, updated = results[: len(graph.outputs)], results[len(graph.outputs) :]
+    return [*outputs, *map(update_in_place, graph.updates, updated)]
+
+
+def _use_kernels(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
+    return (
+        use_products(node, inputs) or use_log_softmax(node, inputs) or use_convolution(node, inputs)
+    )

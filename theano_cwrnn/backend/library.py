@@ -1,0 +1,87 @@
+"""Theano's API, from whichever library is installed. Their differences end here."""
+
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+Variable: TypeAlias = Any
+
+# Theano 1.0.5's scan does not compile on Python 3.11, which PyTensor 3 needs.
+IS_THEANO = sys.version_info < (3, 11)
+
+# Marks the loops of `scan` below, whose sequences all have one length.
+SCAN_NAME = "over_words"
+
+
+def _theano_flags() -> str:
+    """Link to the OpenBLAS in SciPy's wheel: Theano's own search for a BLAS crashes."""
+    import scipy
+
+    bundled = Path(scipy.__file__).parent.with_suffix(".libs").glob("libopenblas*.so")
+    links = [f"-L{lib.parent} -l:{lib.name}" for lib in bundled]
+    return ",".join([f"blas.ldflags={' '.join(links)}", os.environ.get("THEANO_FLAGS", "")])
+
+
+if IS_THEANO:
+    os.environ["THEANO_FLAGS"] = _theano_flags()
+    # It looks for a library named without a version, and warns though ours links.
+    logging.getLogger("theano.tensor.blas").setLevel(logging.ERROR)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # deprecations inside a library frozen in 2020
+        import theano as theano
+        import theano.tensor as T
+        from theano.gof import Apply, Op
+        from theano.gof.graph import inputs as graph_inputs
+        from theano.gof.graph import io_toposort
+        from theano.tensor.nnet import logsoftmax, sigmoid
+        from theano.tensor.signal.conv import conv2d
+
+    LIBRARY = f"Theano {theano.__version__}"
+else:
+    import pytensor as theano
+    import pytensor.tensor as T
+    from pytensor.graph import Apply, Op
+    from pytensor.graph.traversal import graph_inputs, io_toposort
+    from pytensor.tensor import sigmoid
+    from pytensor.tensor.signal import convolve2d
+
+    LIBRARY = f"PyTensor {theano.__version__}"
+
+__all__ = ["Apply", "Op", "T", "graph_inputs", "io_toposort", "sigmoid", "theano"]
+
+
+def symbol(name: str, ndim: int, dtype: str = "float32") -> Variable:
+    """A graph's input. Its sizes stay open, so that one compile serves them all."""
+    return T.TensorType(dtype, (False,) * ndim if IS_THEANO else (None,) * ndim)(name)
+
+
+def scan(
+    step: Callable[..., Sequence[Variable]],
+    sequences: Sequence[Variable],
+    initial: Sequence[Variable],
+) -> list[Variable]:
+    """Call ``step(*items, *state)`` down equally long sequences; return each state's trace."""
+    options = {"sequences": list(sequences), "outputs_info": list(initial), "name": SCAN_NAME}
+    if IS_THEANO:
+        traces, _ = theano.scan(step, **options)
+    else:
+        traces = theano.scan(step, return_updates=False, **options)
+    return traces if isinstance(traces, list) else [traces]
+
+
+def log_softmax(scores: Variable) -> Variable:
+    """Log-probabilities along the last axis of a vector or a matrix."""
+    if not IS_THEANO:
+        return T.special.log_softmax(scores, axis=scores.ndim - 1)
+    return logsoftmax(scores) if scores.ndim == 2 else logsoftmax(scores[None, :])[0]
+
+
+def convolve(matrix: Variable, kernel: Variable) -> Variable:
+    """The wide convolution of two matrices: (a, b) and (c, d) give (a + c - 1, b + d - 1)."""
+    if IS_THEANO:
+        return conv2d(matrix, kernel, border_mode="full")
+    return convolve2d(matrix, kernel, mode="full")

@@ -1,0 +1,15 @@
+"""The one scan."""
+
+from functools import partial
+
+from theano_cwrnn.backend import T, Variable, scan
+from theano_cwrnn.layers.cells import Cell
+from theano_cwrnn.layers.parameters import Symbols
+
+
+def recur(cell: Cell, p: Symbols, x: Variable, *, backwards: bool = False) -> Variable:
+    """A cell's output at each word. Backwards, t counts from the sentence's last word."""
+    if backwards:
+        return recur(cell, p, x[::-1])[::-1]
+    times = T.arange(x.shape[0], dtype="int32")
+    return scan(partial(cell.step, p), [times, *cell.drives(p, x)], cell.first_state(p))[0]

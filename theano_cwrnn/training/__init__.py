@@ -1,0 +1,1 @@
+"""Fitting a network to sentences. Nothing here ever sees a test split."""

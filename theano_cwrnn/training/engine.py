@@ -1,0 +1,38 @@
+"""A network's compiled graphs, behind two plain calls."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from theano_cwrnn.backend import Program, compile_graph
+from theano_cwrnn.network import Network, Weights
+from theano_cwrnn.training.encoding import Encoded
+from theano_cwrnn.training.graphs import tagging_graph, training_graph
+
+
+class Engine:
+    """Each graph is compiled when it is first needed."""
+
+    def __init__(self, network: Network, *, rewrites: bool = True) -> None:
+        self.network, self.rewrites = network, rewrites
+        self.constants = network.constants | {"lr": np.array(network.settings.lr, np.float32)}
+
+    @cached_property
+    def training(self) -> Program:
+        return compile_graph(training_graph(self.network), rewrites=self.rewrites)
+
+    @cached_property
+    def tagging(self) -> Program:
+        return compile_graph(tagging_graph(self.network), rewrites=self.rewrites)
+
+    def train(self, weights: Weights, sentences: Encoded) -> NDArray[np.float32]:
+        """Step through the sentences in order, changing the weights. Gives each word's loss."""
+        (losses,) = self.training(sentences.spans, self.constants | weights | sentences.columns)
+        return losses
+
+    def tag(self, expected_weights: Weights, sentences: Encoded) -> NDArray[np.int64]:
+        """Each word's label id. The weights are those of `Network.expected`."""
+        arrays = self.constants | expected_weights | sentences.columns
+        (labels,) = self.tagging(sentences.spans, arrays)
+        return labels
