@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from theano_cwrnn.backend import T, Variable, symbol
+from theano_cwrnn.backend import T, Variable, aligned, symbol
 from theano_cwrnn.layers import cells, gated
 from theano_cwrnn.layers.clock import Clock
 from theano_cwrnn.layers.dropconnect import drop_connections
@@ -58,7 +58,7 @@ class Network:
 
     def expected(self, weights: Weights) -> Weights:
         """The weights for tagging: the mean of `thinned` over all masks."""
-        return weights | {name: weights[name] * keep for name, keep in self._keep.items()}
+        return weights | {n: aligned(weights[n] * keep) for n, keep in self._keep.items()}
 
     @cached_property
     def cell(self) -> cells.Cell:
@@ -127,4 +127,4 @@ class Network:
         weights = {n: p.draw(rng, reading.initial_scale) for n, p in self.parameters.items()}
         if reading.unit_embeddings:
             weights["E"] /= np.linalg.norm(weights["E"], axis=1, keepdims=True)
-        return weights
+        return {name: aligned(array) for name, array in weights.items()}

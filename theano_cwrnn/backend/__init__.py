@@ -11,6 +11,7 @@ from theano_cwrnn.backend.library import (
     sigmoid,
     symbol,
 )
+from theano_cwrnn.backend.memory import aligned
 from theano_cwrnn.backend.programs import compile_graph
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Program",
     "T",
     "Variable",
+    "aligned",
     "compile_graph",
     "convolve",
     "grad",

@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -63,13 +63,19 @@ def scan(
     step: Callable[..., Sequence[Variable]],
     sequences: Sequence[Variable],
     initial: Sequence[Variable],
+    fixed: Mapping[str, Variable],
 ) -> list[Variable]:
-    """Call ``step(*items, *state)`` down equally long sequences; return each state's trace."""
-    options = {"sequences": list(sequences), "outputs_info": list(initial), "name": SCAN_NAME}
+    """Call ``step(fixed, *items, *state)`` down equally long sequences; trace each state."""
+    changing = len(sequences) + len(initial)
+
+    def turn(*values: Variable) -> Sequence[Variable]:
+        return step(dict(zip(fixed, values[changing:], strict=True)), *values[:changing])
+
+    arguments = (turn, list(sequences), list(initial), list(fixed.values()))
     if IS_THEANO:
-        traces, _ = theano.scan(step, **options)
+        traces, _ = theano.scan(*arguments, name=SCAN_NAME)
     else:
-        traces = theano.scan(step, return_updates=False, **options)
+        traces = theano.scan(*arguments, name=SCAN_NAME, return_updates=False)
     return traces if isinstance(traces, list) else [traces]
 
 

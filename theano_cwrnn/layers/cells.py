@@ -26,6 +26,10 @@ class Cell(ABC):
         """The input's share of each step, W x_t + b, for all words in one product."""
         return [T.dot(x, p["W"]) + p["b"]]
 
+    def connections(self, p: Symbols) -> Symbols:
+        """Weights as `step` should see them, worked out once for the whole sentence."""
+        return {}
+
     def first_state(self, p: Symbols) -> list[Variable]:
         """The state before the first word."""
         return [p["h0"]]
@@ -46,7 +50,7 @@ def tick(p: Symbols, t: Variable, drive: Variable, h: Variable) -> Variable:
     h_t = f(drive + sum over j >= i of U_ij h_t-1)   if t mod T_i = 0
           h_t-1                                      otherwise
     """
-    return T.switch(fires(p, t), sigmoid(drive + T.dot(h, p["U"] * p["mask"])), h)
+    return T.switch(fires(p, t), sigmoid(drive + T.dot(h, p["U"])), h)
 
 
 class Clockwork(Cell):
@@ -63,6 +67,9 @@ class Clockwork(Cell):
             "origin": np.array(self.clock.origin, np.int32),
         }
 
+    def connections(self, p: Symbols) -> Symbols:
+        return {"U": p["U"] * p["mask"]}  # block-triangular: U_ij = 0 where T_i > T_j
+
     def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
         drive, h = now
         return [tick(p, t, drive, h)]
@@ -76,7 +83,7 @@ class ListeningClockwork(Clockwork):
 
     def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
         drive, h, held = now
-        held = T.switch(fires(p, t), T.dot(h, p["U"] * p["mask"]), held)
+        held = T.switch(fires(p, t), T.dot(h, p["U"]), held)
         return [sigmoid(drive + held), held]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from theano_cwrnn.backend import aligned
 from theano_cwrnn.network import Weights
 from theano_cwrnn.settings import Settings
 
@@ -33,7 +34,7 @@ class Progress:
         """Note an epoch that has just changed `weights`."""
         self.history.append(epoch)
         if self.best is epoch:
-            self.best_weights = {name: array.copy() for name, array in self.weights.items()}
+            self.best_weights = {name: aligned(array) for name, array in self.weights.items()}
 
     def finished(self, settings: Settings) -> bool:
         """Early stopping as in §2.2.3.3."""

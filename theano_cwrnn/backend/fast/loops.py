@@ -9,7 +9,8 @@ from pytensor.gradient import DisconnectedType, disconnected_grad, disconnected_
 from pytensor.graph import Apply
 from pytensor.graph.traversal import ancestors
 
-from theano_cwrnn.backend.fast.linking import jit, uncounted
+from theano_cwrnn.backend.fast.arrays import borrow, copy
+from theano_cwrnn.backend.fast.linking import jit
 from theano_cwrnn.backend.fast.lowering import from_source, lower
 from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
 from theano_cwrnn.backend.fast.products import Product
@@ -63,6 +64,7 @@ class Loop(NumbaOp):
         empty = [f"np.empty({(0,) * out.ndim}, np.{out.dtype})" for out in node.outputs]
         lines = [
             f"def loop({', '.join(names)}):",
+            *(f"    {name} = borrow({name})" for name in names),
             "    n = len(in0)",
             *(f"    {r}_trace = {e}" for r, e in zip(results, empty, strict=True)),
             "    for turn in range(n):",
@@ -70,12 +72,12 @@ class Loop(NumbaOp):
             f"        {', '.join(results)}, = step({', '.join(items + state + invariants)})",
             "        if turn == 0:",
             *(f"            {r}_trace = trace_for({r}, n)" for r in results),
-            *(f"        copy({r}, {r}_trace[t])" for r in results),
-            *(f"        {s} = {r}_trace[t]" for s, r in zip(state, results, strict=False)),
+            *(f"        copy({r}, borrow({r}_trace)[t])" for r in results),
+            *(f"        {s} = borrow({r}_trace)[t]" for s, r in zip(state, results, strict=False)),
             f"    return {', '.join(f'{r}_trace' for r in results)}",
         ]
         step = lower(self.step.inputs, self.step.results)
-        return jit(from_source(lines, np=np, step=step, trace_for=_trace_for, copy=copy))
+        return jit(from_source(lines, np=np, step=step, trace_for=_trace_for, copy=copy, borrow=borrow))
 
 
 class DifferentiableLoop(Loop):
@@ -93,12 +95,11 @@ class DifferentiableLoop(Loop):
         step, products = self.bare, self.bare.products
         n = len(step.state)
         sequences, initial, invariants = step.split(inputs)
-        backward, arriving, wrt = _backward_step(step)
+        backward, wrt = _backward_step(step)
         outside = [
             T.zeros_like(trace) if isinstance(slope.type, DisconnectedType) else slope
             for trace, slope in zip(traces[:n], trace_slopes, strict=False)
         ]
-        assert len(arriving) == len(outside)
         recorded = Loop(backward, backwards=True)(
             *sequences, *traces[n:], *outside, *map(T.zeros_like, initial), *invariants,
             return_list=True,
@@ -119,7 +120,7 @@ class DifferentiableLoop(Loop):
         return [slopes.get(given, disconnected_type()) for given in step.inputs]
 
 
-def _backward_step(step: Step) -> tuple[Step, list[Variable], list[Variable]]:
+def _backward_step(step: Step) -> tuple[Step, list[Variable]]:
     """The step that carries slopes back one turn, and what its first results are slopes of."""
     products = step.products
 
@@ -151,7 +152,7 @@ def _backward_step(step: Step) -> tuple[Step, list[Variable], list[Variable]]:
     given = dict(zip([*products, *inner_products], saved * 2, strict=True))
     outputs = rebuild([*found.values(), *_lefts(step)], given=given)
     items = [*step.items, *step.state, *saved, *arriving]
-    return Step(items, carried, step.invariants, outputs), arriving, list(found)
+    return Step(items, carried, step.invariants, outputs), list(found)
 
 
 def _lefts(step: Step) -> list[Variable]:
@@ -167,12 +168,3 @@ def _is_real(variable: Variable) -> bool:
 @jit
 def _trace_for(value: Any, length: int) -> Any:
     return np.empty((length, *value.shape), value.dtype)
-
-
-@uncounted
-def copy(source: Any, target: Any) -> None:
-    """Numba's own slice assignment spends a division on each element."""
-    if source.shape != target.shape:
-        raise ValueError("A loop's result changed its shape.")
-    for index in np.ndindex(target.shape):
-        target[index] = source[index]

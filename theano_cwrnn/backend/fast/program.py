@@ -47,14 +47,14 @@ def _load_or_compile(graph: Graph, path: Path) -> Any:
     with suppress(numba.TypingError):
         return _sweep(graph, path)
 
-    from theano_cwrnn.backend.fast.loops import copy
+    from theano_cwrnn.backend.fast.arrays import borrow, copy
     from theano_cwrnn.backend.fast.lowering import lower
     from theano_cwrnn.backend.fast.rewriting import rewrite
 
     # PyTensor keeps each operation's code in a cache of its own, which has no lock.
     with FileLock(theano.config.base_compiledir / "theano-cwrnn.lock"):
         sentence = lower([*graph.per_word, *graph.shared], rewrite(graph), graph.updates)
-        return _sweep(graph, path, sentence=sentence, copy=copy)
+        return _sweep(graph, path, sentence=sentence, copy=copy, borrow=borrow)
 
 
 def _sweep(graph: Graph, path: Path, **names: Any) -> Any:
@@ -72,6 +72,7 @@ def _sweep_source(graph: Graph) -> str:
     per_word = [f"words{i}" for i in range(len(graph.per_word))]
     shared = {variable: f"shared{i}" for i, variable in enumerate(graph.shared)}
     arguments = [*(f"{name}[start:end]" for name in per_word), *shared.values()]
+    arguments = [f"borrow({argument})" for argument in arguments]
     lines = [
         f"def sweep(spans, {', '.join([*outputs, *per_word, *shared.values()])}):",
         "    for start, end in spans:",

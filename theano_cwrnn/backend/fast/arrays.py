@@ -1,0 +1,29 @@
+"""Cheap handling of small arrays inside generated loops."""
+
+from typing import Any
+
+import numpy as np
+from numba.extending import intrinsic
+
+from theano_cwrnn.backend.fast.linking import uncounted
+
+
+@intrinsic
+def borrow(_: Any, array: Any) -> Any:
+    """The array without its reference count, for as long as someone else holds it."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        view = context.make_array(array)(context, builder, values[0])
+        view.meminfo = view.meminfo.type(None)
+        return view._getvalue()
+
+    return array(array), emit
+
+
+@uncounted
+def copy(source: Any, target: Any) -> None:
+    """Numba's own slice assignment spends a division on each element."""
+    if source.shape != target.shape:
+        raise ValueError("A result has the wrong shape.")
+    for index in np.ndindex(target.shape):
+        target[index] = source[index]
