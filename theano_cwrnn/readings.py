@@ -15,7 +15,7 @@ class Reading:
     slow_feeds_fast: bool = True
     ticking: bool = True
     idle_modules_listen: bool = False
-    window_after_convolution: bool = True
+    window_after_convolution: bool = False
 
 
 RECIPES = {"thesis": Reading(), "literal": Reading(initial_scale=1.0, unit_embeddings=False)}
@@ -35,7 +35,7 @@ ALTERNATIVES: dict[str, dict[str, Any]] = {
     "fast-feeds-slow": {"slow_feeds_fast": False},
     "no-clock": {"ticking": False},
     "idle-modules-listen": {"idle_modules_listen": True},
-    "window-before-convolution": {"window_after_convolution": False},
+    "window-after-convolution": {"window_after_convolution": True},
 }
 
 

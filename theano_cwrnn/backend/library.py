@@ -37,8 +37,8 @@ if IS_THEANO:
         from theano.gof import Apply, Op
         from theano.gof.graph import inputs as graph_inputs
         from theano.gof.graph import io_toposort
+        from theano.tensor import fft
         from theano.tensor.nnet import logsoftmax, sigmoid
-        from theano.tensor.signal.conv import conv2d
 
     LIBRARY = f"Theano {theano.__version__}"
 else:
@@ -88,6 +88,16 @@ def log_softmax(scores: Variable) -> Variable:
 
 def convolve(matrix: Variable, kernel: Variable) -> Variable:
     """The wide convolution of two matrices: (a, b) and (c, d) give (a + c - 1, b + d - 1)."""
-    if IS_THEANO:
-        return conv2d(matrix, kernel, border_mode="full")
-    return convolve2d(matrix, kernel, mode="full")
+    if not IS_THEANO:
+        return convolve2d(matrix, kernel, mode="full")
+
+    # Theano's conv2d is a plain loop, and far slower than its FFT for a kernel as wide as ours.
+    rows, columns = (matrix.shape[axis] + kernel.shape[axis] - 1 for axis in (0, 1))
+    canvas = T.zeros((rows, (columns + 63) // 64 * 64), matrix.dtype)  # a length that FFTs like
+    a, b = (
+        fft.rfft(T.set_subtensor(canvas[: x.shape[0], : x.shape[1]], x)[None, :, :])
+        for x in (matrix, kernel)
+    )
+    real = a[..., 0] * b[..., 0] - a[..., 1] * b[..., 1]
+    imaginary = a[..., 0] * b[..., 1] + a[..., 1] * b[..., 0]
+    return fft.irfft(T.stack([real, imaginary], axis=3))[0, :, :columns]

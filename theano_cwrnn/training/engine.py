@@ -34,5 +34,6 @@ class Engine:
     def tag(self, expected_weights: Weights, sentences: Encoded) -> NDArray[np.int64]:
         """Each word's label id. The weights are those of `Network.expected`."""
         arrays = self.constants | expected_weights | sentences.columns
-        (labels,) = self.tagging(sentences.spans, arrays)
+        spans = sentences.spans
+        (labels,) = self.tagging(spans[spans[:, 0] < spans[:, 1]], arrays)  # scan needs a word
         return labels

@@ -7,6 +7,7 @@ from pytensor.graph import Apply
 from pytensor.tensor.blockwise import Blockwise
 from pytensor.tensor.signal.conv import Convolve2d
 
+from theano_cwrnn.backend.fast.lanes import WIDE
 from theano_cwrnn.backend.fast.linking import ABSENT, jit
 from theano_cwrnn.backend.fast.operation import NumbaOp
 from theano_cwrnn.backend.fast.product_kernels import add_product
@@ -21,8 +22,13 @@ def _wide(x: Any, kernel: Any) -> Any:
     for i in range(height):
         for j in range(width):
             padded[columns + j] = kernel[i, j]
-        toeplitz = _sliding(padded[columns:], -1)
-        add_product(rows, out.shape[1], columns, 1.0, x, toeplitz, out[i:], ABSENT, ABSENT)
+        # The Toeplitz matrix is a band, so each strip of the output needs only some of x.
+        for left in range(0, out.shape[1], WIDE):
+            count = min(WIDE, out.shape[1] - left)
+            first, last = max(0, left - width + 1), min(columns, left + count)
+            toeplitz = _sliding(padded[columns + left - first :], -1)
+            some, strip = x[:, first:], out[i:, left:]
+            add_product(rows, count, last - first, 1.0, some, toeplitz, strip, ABSENT, ABSENT)
     return out
 
 
@@ -35,8 +41,8 @@ def _correlate(big: Any, small: Any) -> Any:
         # This row of big meets row i of small in row `row - i` of the output.
         first, last = max(0, row - len(out) + 1), min(row, height - 1)
         hankel, upwards = _sliding(big[row], 1), out[row - first :: -1]
-        sizes = (last - first + 1, out.shape[1], width)
-        add_product(*sizes, 1.0, small[first:], hankel, upwards, ABSENT, ABSENT)
+        count, some = last - first + 1, small[first:]
+        add_product(count, out.shape[1], width, 1.0, some, hankel, upwards, ABSENT, ABSENT)
     return out
 
 

@@ -77,7 +77,9 @@ class Loop(NumbaOp):
             f"    return {', '.join(f'{r}_trace' for r in results)}",
         ]
         step = lower(self.step.inputs, self.step.results)
-        return jit(from_source(lines, np=np, step=step, trace_for=_trace_for, copy=copy, borrow=borrow))
+        return jit(
+            from_source(lines, np=np, step=step, trace_for=_trace_for, copy=copy, borrow=borrow)
+        )
 
 
 class DifferentiableLoop(Loop):

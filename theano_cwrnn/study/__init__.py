@@ -1,0 +1,1 @@
+"""Many runs, and what can be concluded from them."""

@@ -1,0 +1,72 @@
+"""What a finished trial leaves behind. It is small, and holds none of the corpus's words."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.settings import Settings
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    """``valid_f1`` and ``test_f1`` belong to the epoch that was best on validation."""
+
+    settings: Settings
+    data: str
+    library: str
+    status: Literal["finished", "diverged", "crashed"] = "finished"
+    problem: str = ""
+    parameters: int = 0
+    seconds: float = 0.0
+    best_epoch: int = 0
+    valid_f1: float = 0.0
+    test_f1: float | None = None  # None: the corpus has no test split
+    loss_curve: list[float] = field(default_factory=list)
+    valid_curve: list[float] = field(default_factory=list)
+    test_curve: list[float] = field(default_factory=list)  # observed; nothing is chosen by it
+    chunks: str = ""  # "correct,predicted,gold" for each test sentence
+    mistakes: dict[str, int] = field(default_factory=dict)  # "gold predicted": test words
+    format_version: int = FORMAT_VERSION
+
+    @property
+    def finished(self) -> bool:
+        return self.status == "finished"
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        """`chunks` as a (sentences, 3) array."""
+        return np.array(self.chunks.replace(",", " ").split(), np.int64).reshape(-1, 3)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> "Record":
+        if values["format_version"] > FORMAT_VERSION:
+            raise UserError("These results are from a newer release. Upgrade theano-cwrnn.")
+        return cls(**values | {"settings": Settings.from_dict(values["settings"])})
+
+
+def read_records(path: Path) -> list[Record]:
+    """A file with a record on each line."""
+    try:
+        lines = path.read_text(encoding="utf-8").splitlines()
+        return [Record.from_dict(json.loads(line)) for line in lines]
+    except (KeyError, TypeError, ValueError):
+        raise UserError(f"{path} is damaged. Delete it, and its runs will be redone.") from None
+
+
+def best_on_validation(records: Iterable[Record]) -> Record:
+    """The winner of a search."""
+    finished = [record for record in records if record.finished]
+    if not finished:
+        raise UserError("No trial finished, so there is no best one.")
+    return max(finished, key=lambda record: record.valid_f1)

@@ -1,0 +1,59 @@
+"""Trials on this machine's cores, a process and a thread each."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import active_children, get_context, parent_process
+from typing import TypeAlias
+
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
+from theano_cwrnn.study.trials import Outcome, Trial, run_trial
+
+# Gives each trial's outcome as soon as there is one.
+Workers: TypeAlias = Callable[[Sequence[Trial]], Iterator[tuple[Trial, Outcome]]]
+
+
+def on_local_cores(
+    trials: Sequence[Trial], jobs: int | None = None
+) -> Iterator[tuple[Trial, Outcome]]:
+    """Each core has a pool of its own, so that a killed process takes only its own trial."""
+    waiting, others = list(reversed(trials)), set(active_children())
+    idle = [_one_worker() for _ in range(min(jobs or cpu_count(), len(trials)))]
+    running: dict[Future[Outcome], tuple[Trial, ProcessPoolExecutor]] = {}
+    try:
+        while waiting or running:
+            while waiting and idle:
+                trial, pool = waiting.pop(), idle.pop()
+                running[pool.submit(run_trial, trial)] = trial, pool
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                trial, pool = running.pop(future)
+                error = future.exception()
+                idle.append(_one_worker() if isinstance(error, BrokenProcessPool) else pool)
+                yield trial, trial.failed(error) if error else future.result()
+    finally:
+        if running:  # interrupted: do not wait for them
+            for process in set(active_children()) - others:
+                process.kill()
+        for pool in idle:
+            pool.shutdown()
+
+
+def _one_worker() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, get_context("spawn"), _prepare_worker)
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threadpool_limits(1)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
