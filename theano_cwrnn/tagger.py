@@ -70,3 +70,12 @@ class Tagger:
         """Tag labelled sentences, and score them as ``conlleval`` does."""
         predicted = self.predict([sentence.words for sentence in sentences])
         return conlleval.score([sentence.labels for sentence in sentences], predicted)
+
+
+def as_columns(sentences: Sequence[Sentence], predicted: Sequence[Sequence[str]]) -> str:
+    """Word, gold label and predicted label, as ``conlleval`` reads them."""
+    blocks = (
+        zip(sentence.words, sentence.labels, labels, strict=True)
+        for sentence, labels in zip(sentences, predicted, strict=True)
+    )
+    return "".join("".join(" ".join(row) + "\n" for row in block) + "\n" for block in blocks)

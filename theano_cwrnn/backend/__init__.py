@@ -2,7 +2,6 @@
 
 from theano_cwrnn.backend.graph import Graph, Program, grad
 from theano_cwrnn.backend.library import (
-    LIBRARY,
     T,
     Variable,
     convolve,
@@ -15,7 +14,6 @@ from theano_cwrnn.backend.memory import aligned
 from theano_cwrnn.backend.programs import compile_graph
 
 __all__ = [
-    "LIBRARY",
     "Graph",
     "Program",
     "T",

@@ -2,16 +2,14 @@
 
 import logging
 import os
-import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-Variable: TypeAlias = Any
+from theano_cwrnn.versions import IS_THEANO
 
-# Theano 1.0.5's scan does not compile on Python 3.11, which PyTensor 3 needs.
-IS_THEANO = sys.version_info < (3, 11)
+Variable: TypeAlias = Any
 
 # Marks the loops of `scan` below, whose sequences all have one length.
 SCAN_NAME = "over_words"
@@ -39,8 +37,6 @@ if IS_THEANO:
         from theano.gof.graph import io_toposort
         from theano.tensor import fft
         from theano.tensor.nnet import logsoftmax, sigmoid
-
-    LIBRARY = f"Theano {theano.__version__}"
 else:
     import pytensor as theano
     import pytensor.tensor as T
@@ -48,8 +44,6 @@ else:
     from pytensor.graph.traversal import graph_inputs, io_toposort
     from pytensor.tensor import sigmoid
     from pytensor.tensor.signal import convolve2d
-
-    LIBRARY = f"PyTensor {theano.__version__}"
 
 __all__ = ["Apply", "Op", "T", "graph_inputs", "io_toposort", "sigmoid", "theano"]
 
@@ -93,9 +87,10 @@ def convolve(matrix: Variable, kernel: Variable) -> Variable:
 
     # Theano's conv2d is a plain loop, and far slower than its FFT for a kernel as wide as ours.
     rows, columns = (matrix.shape[axis] + kernel.shape[axis] - 1 for axis in (0, 1))
-    canvas = T.zeros((rows, (columns + 63) // 64 * 64), matrix.dtype)  # a length that FFTs like
+    canvas = T.zeros((1, rows, (columns + 63) // 64 * 64), matrix.dtype)  # a length that FFTs like
+    canvas = T.unbroadcast(canvas, 0)
     a, b = (
-        fft.rfft(T.set_subtensor(canvas[: x.shape[0], : x.shape[1]], x)[None, :, :])
+        fft.rfft(T.set_subtensor(canvas[0, : x.shape[0], : x.shape[1]], x))
         for x in (matrix, kernel)
     )
     real = a[..., 0] * b[..., 0] - a[..., 1] * b[..., 1]

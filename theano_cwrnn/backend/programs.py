@@ -1,8 +1,8 @@
 """Turning a graph into a program."""
 
 from theano_cwrnn.backend.graph import Graph, Program
-from theano_cwrnn.backend.library import IS_THEANO
 from theano_cwrnn.backend.plain import PlainProgram
+from theano_cwrnn.versions import IS_THEANO
 
 
 def compile_graph(graph: Graph, *, rewrites: bool = True) -> Program:

@@ -1,11 +1,12 @@
 """A folder of finished trials, so that none is redone or lost."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from theano_cwrnn.files import json_lines, write_atomically
-from theano_cwrnn.study.records import Record, read_records
+from theano_cwrnn.study.records import Record, read_record
 from theano_cwrnn.study.trials import Outcome, Trial
 from theano_cwrnn.study.workers import Workers, on_local_cores
 
@@ -21,31 +22,38 @@ class Ledger:
         """Relative to the folder."""
         return Path("trials", f"{trial.name}.txt")
 
-    def find(self, trial: Trial) -> Record | None:
-        """A trial's record, if it has run."""
-        path = self._record_path(trial)
-        return next(iter(read_records(path)), None) if path.exists() else None
+    def record(self, trial: Trial) -> Record:
+        """The record of a trial that has run."""
+        return read_record(self._record_path(trial))
 
     def unfinished(self, trials: Sequence[Trial]) -> list[Trial]:
         """Those that must run. A crash may have been the machine's fault, so it is tried again."""
         distinct = {trial.name: trial for trial in trials}.values()
         return [trial for trial in distinct if not self._is_settled(trial)]
 
-    def run(
-        self, trials: Sequence[Trial], announce: Callable[[Record], None] = lambda _: None
-    ) -> list[Record]:
-        """The trials' records, in order, after running those that need it."""
+    def run(self, trials: Sequence[Trial], announce: Callable[[Record], None]) -> None:
+        """Run the unfinished trials, and keep each outcome as it comes."""
         (self.folder / "trials").mkdir(parents=True, exist_ok=True)  # fail before training
-        for trial, outcome in self.workers(self.unfinished(trials)):
-            self._keep(trial, outcome)
-            announce(outcome.record)
-        return [read_records(self._record_path(trial))[0] for trial in trials]
+        with closing(self.workers(self.unfinished(trials))) as outcomes:
+            for trial, outcome in outcomes:
+                self._keep(trial, outcome)
+                announce(outcome.record)
+
+    def adopt(self, trials: Sequence[Trial], folders: Iterable[Path]) -> None:
+        """Copy in those of the trials that have finished in other folders."""
+        others = [Ledger(folder) for folder in folders]
+        for trial in self.unfinished(trials):
+            if other := next((other for other in others if other._is_settled(trial)), None):
+                path = other.folder / other.predictions(trial)
+                text = path.read_text(encoding="utf-8") if path.exists() else ""
+                self._keep(trial, Outcome(other.record(trial), text))
 
     def _is_settled(self, trial: Trial) -> bool:
-        record = self.find(trial)
-        if record is None or record.status == "crashed":
+        if not self._record_path(trial).exists():
             return False
-        return record.test_f1 is None or (self.folder / self.predictions(trial)).exists()
+        record = self.record(trial)
+        whole = record.test_f1 is None or (self.folder / self.predictions(trial)).exists()
+        return whole and record.status != "crashed"
 
     def _keep(self, trial: Trial, outcome: Outcome) -> None:
         if outcome.predictions:

@@ -55,13 +55,12 @@ class Record:
         return cls(**values | {"settings": Settings.from_dict(values["settings"])})
 
 
-def read_records(path: Path) -> list[Record]:
-    """A file with a record on each line."""
+def read_record(path: Path) -> Record:
+    """A file that holds one record."""
     try:
-        lines = path.read_text(encoding="utf-8").splitlines()
-        return [Record.from_dict(json.loads(line)) for line in lines]
+        return Record.from_dict(json.loads(path.read_bytes()))
     except (KeyError, TypeError, ValueError):
-        raise UserError(f"{path} is damaged. Delete it, and its runs will be redone.") from None
+        raise UserError(f"{path} is damaged. Delete it, and its run will be redone.") from None
 
 
 def best_on_validation(records: Iterable[Record]) -> Record:
@@ -70,3 +69,8 @@ def best_on_validation(records: Iterable[Record]) -> Record:
     if not finished:
         raise UserError("No trial finished, so there is no best one.")
     return max(finished, key=lambda record: record.valid_f1)
+
+
+def scores_on_test(records: Iterable[Record]) -> list[float]:
+    """The test F1 of each run that has one."""
+    return [record.test_f1 for record in records if record.test_f1 is not None]

@@ -29,6 +29,13 @@ def draw(base: Settings, trial: int) -> Settings:
     )
 
 
+def searched_settings(settings: Settings) -> list[str]:
+    """Those drawn settings that matter to the model."""
+    names = ["window", "embedding", "lr", "seed"]
+    names += ["filter_width"] if settings.row.convolutional else []
+    return names + (["drop_rate", "drop_layers"] if settings.row.dropconnect else [])
+
+
 # Seeds that no search draws, so that a repeat is never the run that won the search.
 FIRST_FRESH_SEED = 1001
 

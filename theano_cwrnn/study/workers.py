@@ -3,7 +3,7 @@
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing import active_children, get_context, parent_process
@@ -12,15 +12,25 @@ from typing import TypeAlias
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
-from theano_cwrnn.study.trials import Outcome, Trial, run_trial
+from theano_cwrnn.study.trials import Outcome, Trial
 
-# Gives each trial's outcome as soon as there is one.
-Workers: TypeAlias = Callable[[Sequence[Trial]], Iterator[tuple[Trial, Outcome]]]
+# Each trial's outcome, as soon as there is one.
+Outcomes: TypeAlias = Generator[tuple[Trial, Outcome], None, None]
+Workers: TypeAlias = Callable[[Sequence[Trial]], Outcomes]
 
 
-def on_local_cores(
-    trials: Sequence[Trial], jobs: int | None = None
-) -> Iterator[tuple[Trial, Outcome]]:
+def run_trial(trial: Trial) -> Outcome:
+    """Never raises: one bad trial must not stop the others."""
+    from theano_cwrnn.study.observer import train_and_observe  # only workers need a compiler
+
+    try:
+        with threadpool_limits(1):
+            return train_and_observe(trial)
+    except Exception as error:
+        return trial.failed(error)
+
+
+def on_local_cores(trials: Sequence[Trial], jobs: int | None = None) -> Outcomes:
     """Each core has a pool of its own, so that a killed process takes only its own trial."""
     waiting, others = list(reversed(trials)), set(active_children())
     idle = [_one_worker() for _ in range(min(jobs or cpu_count(), len(trials)))]
@@ -49,7 +59,6 @@ def _one_worker() -> ProcessPoolExecutor:
 
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threadpool_limits(1)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
 

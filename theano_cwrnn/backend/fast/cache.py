@@ -10,8 +10,8 @@ import numba
 from filelock import FileLock
 from numba.core.registry import cpu_target
 
-from theano_cwrnn.backend.library import LIBRARY
 from theano_cwrnn.paths import cache_folder
+from theano_cwrnn.versions import LIBRARY
 
 
 def digest(*parts: object) -> str:

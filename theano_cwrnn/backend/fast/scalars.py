@@ -7,9 +7,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
+from pytensor.link.numba.dispatch.basic import register_funcify_and_cache_key
 from pytensor.scalar import basic as scalar
 from pytensor.scalar.math import Sigmoid
-from pytensor.link.numba.dispatch.basic import register_funcify_and_cache_key
 from pytensor.tensor.elemwise import Elemwise
 
 from theano_cwrnn.backend.fast.cache import TOOLCHAIN, digest

@@ -1,0 +1,65 @@
+"""The full study. It is the only script that writes records to ``results/``."""
+
+from dataclasses import replace
+from enum import Enum
+from typing import Annotated
+
+from typer import Argument
+
+from theano_cwrnn.cli import options
+from theano_cwrnn.cli.experiment import Experiment, Plan
+from theano_cwrnn.cli.script import committed_results, launch
+from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.study import published
+from theano_cwrnn.study.alternatives import alternatives
+from theano_cwrnn.study.results import Results
+from theano_cwrnn.versions import IS_THEANO
+
+TRIALS, SEEDS, FEWER_SEEDS, FOLDS = 20, 5, 3, 5
+
+
+class Part(str, Enum):
+    SEARCH = "search"
+    SEEDS = "seeds"
+    READINGS = "readings"
+    FOLDS = "folds"
+    THEANO = "theano"
+
+
+def plan_for(part: Part, experiment: Experiment, results: Results) -> Plan:
+    if part is Part.SEARCH:
+        return experiment.search(map(Settings, published.SCORES), TRIALS)
+    chosen = results.chosen()
+    if part is Part.SEEDS:
+        return experiment.repeat(chosen, SEEDS)
+    if part is Part.READINGS:
+        return experiment.repeat(alternatives(chosen), FEWER_SEEDS)
+    if part is Part.THEANO:
+        return experiment.repeat({model: chosen[model] for model in published.TABLE_5_9}, 1)
+    plan = {}
+    for fold in range(FOLDS):
+        rows = {f"{model}, fold {fold}": chosen[model] for model in ("cwrnn", "elman")}
+        plan |= replace(experiment, corpus=load_corpus("atis", fold=fold)).repeat(rows, FEWER_SEEDS)
+    return plan
+
+
+def main(
+    parts: Annotated[list[Part] | None, Argument(help="Else all that this backend runs.")] = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Run the study on ATIS, and replace the committed records part by part."""
+    possible = [part for part in Part if (part is Part.THEANO) == IS_THEANO]
+    if not set(parts or []) <= set(possible):
+        raise UserError("The part called theano, and no other, runs with BACKEND=theano.")
+    results = committed_results(main)
+    experiment = Experiment.open("study", load_corpus("atis"), None, jobs)
+    for part in parts or possible:
+        runs = experiment.run(plan_for(part, experiment, results))
+        command = f"make study PARTS={part.value}{' BACKEND=theano' if IS_THEANO else ''}"
+        results.write(part.value, runs, command, detail=part is Part.SEEDS)
+
+
+if __name__ == "__main__":
+    launch(main)

@@ -1,0 +1,16 @@
+"""Table 5.10 of the thesis."""
+
+from theano_cwrnn.cli.script import Request, launch_experiment
+from theano_cwrnn.study import published
+from theano_cwrnn.study.thesis import table_5_10
+
+
+def reproduce(request: Request) -> None:
+    """Train the thesis's six models, and rank them among the published scores."""
+    experiment = request.experiment
+    plan = experiment.repeat(request.choose(published.TABLE_5_9), request.seeds)
+    experiment.conclude(plan, table_5_10(experiment.run(plan)))
+
+
+if __name__ == "__main__":
+    launch_experiment("table-5.10", reproduce)

@@ -1,0 +1,17 @@
+"""Table 5.9 of the thesis."""
+
+from theano_cwrnn.cli.script import Request, launch_experiment
+from theano_cwrnn.study import published
+from theano_cwrnn.study.thesis import table_5_9
+
+
+def reproduce(request: Request) -> None:
+    """Train the thesis's six models, and print our test F1 beside the published F1."""
+    experiment = request.experiment
+    plan = experiment.repeat(request.choose(published.TABLE_5_9), request.seeds)
+    on_atis = experiment.corpus.name == "atis"
+    experiment.conclude(plan, table_5_9(experiment.run(plan), on_atis=on_atis))
+
+
+if __name__ == "__main__":
+    launch_experiment("table-5.9", reproduce)

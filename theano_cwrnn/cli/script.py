@@ -1,0 +1,76 @@
+"""The options that the scripts in ``experiments/`` have in common."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import typer
+
+from theano_cwrnn.cli import options
+from theano_cwrnn.cli.display import plain_errors
+from theano_cwrnn.cli.experiment import Experiment
+from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.study.records import best_on_validation
+from theano_cwrnn.study.results import Results
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked of an experiment."""
+
+    experiment: Experiment
+    results: Results
+    seeds: int
+    epochs: int
+    trials: int
+
+    def choose(self, models: Iterable[str]) -> dict[str, Settings]:
+        """The best settings on validation: of a new search, or with no trials the committed one."""
+        bases = [Settings(model, epochs=self.epochs) for model in models]
+        if self.trials:
+            searched = self.experiment.run(self.experiment.search(bases, self.trials))
+            return {model: best_on_validation(runs).settings for model, runs in searched.items()}
+        chosen = self.results.chosen()
+        return {base.model: replace(chosen[base.model], epochs=self.epochs) for base in bases}
+
+
+def committed_results(script: Callable[..., None]) -> Results:
+    """The results of the checkout that a script lies in."""
+    return Results(Path(inspect.getfile(script)).resolve().parent.parent / "results")
+
+
+def launch(main: Callable[..., None]) -> None:
+    """Run a script whose options are this function's parameters."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.command()(main)
+    with plain_errors():
+        app()
+
+
+def launch_experiment(
+    name: str, body: Callable[[Request], None], seeds: int = 3, trials: int = 0
+) -> None:
+    """Run a script that has the usual options, with these defaults."""
+
+    def main(
+        seeds: options.Seeds = seeds,
+        epochs: options.Epochs = Settings.epochs,
+        trials: options.Searched = trials,
+        data: options.NamedCorpus = "atis",
+        fold: options.Fold = 0,
+        out: options.Out = None,
+        jobs: options.Jobs = None,
+    ) -> None:
+        Settings(epochs=epochs)  # refuses a bad value before anything is fetched
+        corpus = load_corpus(data, fold=fold)
+        if not corpus.test:
+            raise UserError(f"{data} has no test split. Give atis or demo.")
+        named = {"seeds": seeds, "epochs": epochs, "trials": trials or None}
+        experiment = Experiment.open(name, corpus, out, jobs, **named)
+        body(Request(experiment, committed_results(body), seeds, epochs, trials))
+
+    main.__doc__ = body.__doc__
+    launch(main)

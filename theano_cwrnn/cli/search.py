@@ -1,0 +1,55 @@
+"""``cwrnn search``"""
+
+import shlex
+from typing import Annotated
+
+from typer import Option
+
+from theano_cwrnn.cli import options
+from theano_cwrnn.cli.experiment import Experiment
+from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.study.records import Record, best_on_validation
+from theano_cwrnn.study.space import searched_settings
+from theano_cwrnn.study.table import NOTHING, Table, number
+
+
+def search(
+    data: options.Data,
+    model: options.Model = Settings.model,
+    trials: options.Trials = 20,
+    recipe: options.Recipe = Settings.recipe,
+    epochs: options.Epochs = Settings.epochs,
+    patience: options.Patience = Settings.patience,
+    seed: Annotated[int, Option(help="Decides the draws.")] = Settings.seed,
+    fold: options.Fold = 0,
+    valid: options.Valid = None,
+    out: options.Out = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Try random settings from the thesis's Table 5.8, and rank them on validation."""
+    base = Settings(model, recipe, epochs=epochs, patience=patience, seed=seed)
+    corpus = load_corpus(data, fold=fold, valid=valid)
+    name = f"search-{base.model}-{base.recipe}"
+    experiment = Experiment.open(name, corpus, out, jobs, epochs=epochs, seed=seed)
+    plan = experiment.search([base], trials)
+    records = experiment.run(plan)[base.model]
+
+    names = searched_settings(base)
+    ranked = sorted(enumerate(records, start=1), key=lambda pair: -pair[1].valid_f1)
+    rows = [[str(trial), *_cells(record, names)] for trial, record in ranked]
+    notes, best = [], None
+    if any(record.finished for record in records):
+        best = best_on_validation(records).settings.to_dict()
+        flags = {name: best[name] for name in ["model", "recipe", *names, "epochs", "patience"]}
+        flags |= {"fold": fold or None, "valid": valid}
+        given = [f"--{k.replace('_', '-')} {shlex.quote(str(v))}" for k, v in flags.items() if v]
+        notes.append(f"Train the best: cwrnn train {shlex.quote(data)} {' '.join(given)} --out DIR")
+    title = f"{base.row.title} on {corpus.title}, ranked on validation"
+    table = Table(title, ["Trial", *names, "Validation F1", "Status"], rows, notes)
+    experiment.conclude(plan, table, best=best)
+
+
+def _cells(record: Record, names: list[str]) -> list[str]:
+    f1 = number(record.valid_f1) if record.finished else NOTHING
+    return [*(str(getattr(record.settings, name)) for name in names), f1, record.status]

@@ -1,0 +1,38 @@
+"""The readings of the thesis that the study compares."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from theano_cwrnn.settings import Settings
+
+_CLOCKWORK: dict[str, dict[str, Any]] = {
+    "Our reading": {},
+    "The literal recipe": {"recipe": "literal"},
+    "Weights from U(-1, 1)": {"reading": "wide-weights"},
+    "Embeddings of any length": {"reading": "free-embeddings"},
+    "The sum of the words' losses": {"reading": "summed-loss"},
+    "t counts from 1": {"reading": "count-from-one"},
+    "Fast modules feed slow ones": {"reading": "fast-feeds-slow"},
+    "The mask, with no clock": {"reading": "no-clock"},
+    "Idle modules read the input": {"reading": "idle-modules-listen"},
+    "Two modules": {"periods": (1, 2)},
+    "200 units in each module": {"hidden": 800},
+    "Stop at the first worsening": {"patience": 1},
+    "Never stop early": {"patience": 100},
+}
+_CONVOLUTIONAL: dict[str, dict[str, Any]] = {
+    "Convolution, window before (ours)": {},
+    "Convolution, window after": {"reading": "window-after-convolution"},
+    "Convolution, no window": {"window": 1},
+}
+MODELS_READ = {"cwrnn": _CLOCKWORK, "conv-cwrnn": _CONVOLUTIONAL}
+
+
+def alternatives(chosen: Mapping[str, Settings]) -> dict[str, Settings]:
+    """Each reading, as a change to the settings chosen for its model."""
+    return {
+        name: replace(chosen[model], **changes)
+        for model, readings in MODELS_READ.items()
+        for name, changes in readings.items()
+    }

@@ -1,0 +1,60 @@
+"""Training a trial while its test score is watched from outside."""
+
+import time
+from collections import Counter
+from dataclasses import replace
+from itertools import chain
+
+from conlleval import Counts, sentence_counts
+from theano_cwrnn.study.records import Record
+from theano_cwrnn.study.trials import Outcome, Trial
+from theano_cwrnn.tagger import Tagger, as_columns
+from theano_cwrnn.training.loop import Benchmark, Trainer
+from theano_cwrnn.training.progress import Progress
+from theano_cwrnn.versions import LIBRARY
+
+MISTAKES_KEPT = 20
+
+
+def train_and_observe(trial: Trial) -> Outcome:
+    """Train, and note the test F1 after each epoch."""
+    corpus = trial.corpus
+    trainer = Trainer(trial.settings, corpus.vocabulary, corpus.train, corpus.valid)
+    trainer.compile()
+    test = Benchmark(corpus.test, corpus.vocabulary)
+    began, progress = time.perf_counter(), trainer.start()
+    # The trainer is never handed the test split or these scores, and scoring changes nothing.
+    observed = [trainer.score(progress, test) for _ in trainer.epochs(progress)]
+    return conclude(trial, progress, observed, time.perf_counter() - began)
+
+
+def conclude(trial: Trial, progress: Progress, observed: list[float], seconds: float) -> Outcome:
+    """Write down a finished run."""
+    corpus, history = trial.corpus, progress.history
+    tagger = Tagger(trial.settings, corpus.vocabulary, progress.best_weights)
+    record = Record(
+        trial.settings,
+        corpus.title,
+        LIBRARY,
+        parameters=tagger.network.parameter_count,
+        seconds=round(seconds, 1),
+        best_epoch=progress.best.epoch,
+        valid_f1=progress.best.valid_f1,
+        loss_curve=[float(f"{epoch.loss:.4g}") for epoch in history],
+        valid_curve=[round(epoch.valid_f1, 2) for epoch in history],
+    )
+    if not corpus.test:
+        return Outcome(record)
+    gold = [sentence.labels for sentence in corpus.test]
+    predicted = tagger.predict([sentence.words for sentence in corpus.test])
+    counts = sentence_counts(gold, predicted)
+    pairs = zip(chain(*gold), chain(*predicted), strict=True)
+    mistakes = Counter(f"{right} {guess}" for right, guess in pairs if right != guess)
+    record = replace(
+        record,
+        test_f1=Counts(*counts.sum(axis=0).tolist()).f1,
+        test_curve=[round(f1, 2) for f1 in observed],
+        chunks=" ".join(",".join(map(str, row)) for row in counts.tolist()),
+        mistakes=dict(mistakes.most_common(MISTAKES_KEPT)),
+    )
+    return Outcome(record, as_columns(corpus.test, predicted))

@@ -1,0 +1,65 @@
+"""The committed results: records that rebuild every table, and where they came from."""
+
+import json
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.files import json_lines, write_atomically, write_json
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.study.records import Record, best_on_validation
+from theano_cwrnn.versions import versions
+
+
+@dataclass(frozen=True)
+class Results:
+    """``PART.jsonl`` has a record a line, with its row's name. ``provenance.json`` has the rest."""
+
+    folder: Path
+
+    def has(self, part: str) -> bool:
+        return self._path(part).exists()
+
+    def read(self, part: str) -> dict[str, list[Record]]:
+        """A part's records, by row."""
+        if not self.has(part):
+            raise UserError(f"There is no {self._path(part)}. `make study` writes it.")
+        runs: dict[str, list[Record]] = {}
+        for line in self._path(part).read_text(encoding="utf-8").splitlines():
+            values = json.loads(line)
+            runs.setdefault(values.pop("row"), []).append(Record.from_dict(values))
+        return runs
+
+    def write(
+        self, part: str, runs: Mapping[str, Sequence[Record]], command: str, *, detail: bool
+    ) -> None:
+        """Only runs that are compared sentence by sentence need ``detail``."""
+        lines = (
+            {"row": row, **(run if detail else replace(run, chunks="", mistakes={})).to_dict()}
+            for row, records in runs.items()
+            for run in records
+        )
+        write_atomically(self._path(part), json_lines(lines))
+        self.note_provenance(part, command)
+
+    def chosen(self) -> dict[str, Settings]:
+        """Each model's settings, as the search chose them on validation."""
+        search = self.read("search")
+        return {model: best_on_validation(trials).settings for model, trials in search.items()}
+
+    def provenance(self) -> dict[str, Any]:
+        """For each part: its command, commit and versions."""
+        path = self.folder / "provenance.json"
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+
+    def note_provenance(self, part: str, command: str) -> None:
+        git = ["git", "-C", str(Path(__file__).parent), "rev-parse", "--short=12", "HEAD"]
+        commit = subprocess.run(git, capture_output=True, text=True, check=False).stdout.strip()
+        entry = {"command": command, "commit": commit, "versions": versions()}
+        write_json(self.folder / "provenance.json", self.provenance() | {part: entry})
+
+    def _path(self, part: str) -> Path:
+        return self.folder / f"{part}.jsonl"
