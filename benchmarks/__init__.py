@@ -1,0 +1,1 @@
+"""Our speed and memory, beside JAX, PyTorch, Theano and conlleval.pl. Linux only."""

@@ -1,0 +1,99 @@
+"""Every case, as a row: what it measures and what is required of it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from benchmarks import limits, races
+from benchmarks.races import OURS, Entrant, Entrants
+from benchmarks.results import Figures
+from benchmarks.scoring import scoring
+from theano_cwrnn.models import MODELS
+from theano_cwrnn.settings import Settings, doubling_periods
+
+TRAINING = "An epoch with validation"
+TAGGING = "Tagging"
+SCORING = "Scoring"
+LIMITS = "Scaling, memory and start-up"
+
+
+@dataclass(frozen=True)
+class Case:
+    """The bounds are on a ratio to the fastest peer or, under `LIMITS`, on a value in ``unit``."""
+
+    table: str
+    name: str
+    title: str
+    measure: Callable[[], Figures] | None  # None if what it needs was not given
+    at_least: float | None = None
+    at_most: float | None = None
+    unit: str = "×"
+
+
+def all_cases(peers: str, theano: str, perl: Path | None, theano_all: bool) -> list[Case]:
+    field = OURS | {"JAX": Entrant("jax_peer", peers), "PyTorch": Entrant("torch_peer", peers)}
+    score = partial(scoring, perl, 1_000_000) if perl else None
+    return [
+        *_training(field, field | {"Theano": Entrant("ours", theano)}, theano_all),
+        *_tagging(field),
+        Case(SCORING, "conlleval", "conlleval, a million lines", score, 3),
+        *_limits(),
+    ]
+
+
+def _settings(model: str) -> Settings:
+    return Settings(model=model, hidden=100 if _is_gated(model) else 200)
+
+
+def _is_gated(model: str) -> bool:
+    return MODELS[model].cell in ("lstm", "gru")
+
+
+def _training(field: Entrants, with_theano: Entrants, theano_all: bool) -> Iterator[Case]:
+    def case(
+        name: str, title: str, settings: Settings, entrants: Entrants, corpus: str = "atis"
+    ) -> Case:
+        measure = partial(races.epoch, settings, entrants, corpus, sampled=name != "full-epoch")
+        return Case(TRAINING, name, title, measure, 2 if settings.model == "cwrnn" else 1.5)
+
+    cwrnn, jax = Settings(), field["JAX"]
+    yield case("full-epoch", "CW-RNN, every sentence", cwrnn, OURS | {"JAX": jax})
+    for model, row in MODELS.items():
+        on_theano = model == "cwrnn" or (theano_all and not _is_gated(model))
+        yield case(model, row.title, _settings(model), with_theano if on_theano else field)
+    smallest, largest = Settings(window=3), Settings(window=9, embedding=100)
+    yield case("smallest", "CW-RNN, window 3", smallest, with_theano)
+    yield case("largest", "CW-RNN, window 9, embedding 100", largest, with_theano)
+    # A layer this wide diverges at the usual rate.
+    wide = Settings(hidden=800, periods=doubling_periods(8), lr=0.1)
+    yield case("wide", "CW-RNN, 800 units, 8 modules", wide, with_theano)
+    yield case("conll2000", "CW-RNN, CoNLL-2000", cwrnn, field, "conll2000")
+    older = {"ours": Entrant("ours", jax.python), "JAX": jax}
+    measure = partial(races.epoch, cwrnn, older, "atis", sampled=True)
+    yield Case(TRAINING, "python-3.11", "CW-RNN, ours on Python 3.11", measure)
+
+
+def _tagging(field: Entrants) -> Iterator[Case]:
+    kinds = [("tag", "a corpus", races.tagging), ("latency", "one sentence", races.latency)]
+    for prefix, what, race in kinds:
+        for model in ("cwrnn", "elman", "bi-gru"):
+            measure = partial(race, _settings(model), field)
+            yield Case(TAGGING, f"{prefix}-{model}", f"{MODELS[model].title}, {what}", measure, 1.5)
+
+
+def _limits() -> Iterator[Case]:
+    case = partial(Case, LIMITS)
+    yield case("two-trials", "Two trials on two cores, against one", limits.two_trials, 1.8)
+    # "Does not grow" and "linear" are each given a tenth for noise.
+    measure = partial(limits.vocabulary_growth, 100_000)
+    yield case("vocabulary", "A step at 100,000 words, against 572", measure, at_most=1.1)
+    measure = partial(limits.corpus_growth, 10)
+    yield case("ten-times", "Ten times ATIS, against ATIS", measure, at_most=11)
+    measure = partial(limits.long_sentence, 10_000)
+    yield case("long-sentence", "Training on and tagging 10,000 words as one", measure, unit=" s")
+    yield case("memory", "Peak memory on ATIS", limits.training_memory, at_most=600, unit=" MB")
+    for cache, start, seconds in (("warm", limits.warm_start, 3), ("cold", limits.cold_start, 30)):
+        for model in ("cwrnn", "conv-cwrnn"):
+            title = f"{MODELS[model].title}'s first step, {cache} cache"
+            yield case(f"{cache}-{model}", title, partial(start, model), at_most=seconds, unit=" s")
