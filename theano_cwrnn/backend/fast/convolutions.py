@@ -7,10 +7,9 @@ from pytensor.graph import Apply
 from pytensor.tensor.blockwise import Blockwise
 from pytensor.tensor.signal.conv import Convolve2d
 
-from theano_cwrnn.backend.fast.lanes import WIDE
 from theano_cwrnn.backend.fast.linking import ABSENT, jit
 from theano_cwrnn.backend.fast.operation import NumbaOp
-from theano_cwrnn.backend.fast.product_kernels import add_product
+from theano_cwrnn.backend.fast.product_kernels import WIDE, add_product
 from theano_cwrnn.backend.library import T, Variable
 
 

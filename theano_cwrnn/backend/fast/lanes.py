@@ -1,9 +1,11 @@
 """SIMD vectors of float32 for Numba.
 
 Left to itself, LLVM will not keep a tile of a matrix product in registers. Addresses are plain
-integers, and `count` says how many lanes are real, so that no row needs padding.
+integers, and ``count`` says how many lanes are real, so that no row needs padding.
 """
 
+from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -13,70 +15,69 @@ from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, register_model
 
 _, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
-# Four rows of WIDE sums, and four by four of NARROW ones, should fit in the registers.
-WIDE, NARROW = (64, 16) if "+avx512f" in _FEATURES else (16, 8)
+# Floats in a register, and registers in a vector of which four, and a few more, fit at once.
+LANES, REGISTERS = (16, 4) if "+avx512f" in _FEATURES else (8, 2)
 
-_FLOAT, _INT = ir.FloatType(), ir.IntType(32)
-_FAST = ("contract",)
-
-
-class Lanes(types.Type):
-    """The Numba type of a vector."""
-
-    def __init__(self, width: int) -> None:
-        self.width = width
-        self.ir = ir.VectorType(_FLOAT, width)
-        super().__init__(f"Lanes{width}")
+_INT = ir.IntType(32)
+_FLOATS, _BYTES = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(8), LANES)
 
 
-@register_model(Lanes)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, lanes: Lanes) -> None:
-        super().__init__(manager, lanes, lanes.ir)
+class Vector(types.Type):
+    """The Numba type of a vector that fills some registers."""
+
+    def __init__(self, registers: int) -> None:
+        self.registers = registers
+        super().__init__(f"Vector{registers}")
 
 
-def _shuffle(builder: Any, first: Any, second: Any, picks: Any) -> Any:
-    picks = list(picks)
-    return builder.shuffle_vector(first, second, ir.VectorType(_INT, len(picks))(picks))
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, ir.ArrayType(_FLOATS, vector.registers))
 
 
-def _splat(builder: Any, value: Any, width: int) -> Any:
-    vector = builder.insert_element(ir.VectorType(value.type, width)(None), value, _INT(0))
-    return _shuffle(builder, vector, vector, [0] * width)
+def _shuffle(builder: Any, first: Any, second: Any, picks: Iterable[int]) -> Any:
+    return builder.shuffle_vector(first, second, ir.VectorType(_INT, LANES)(list(picks)))
 
 
-def _first_lanes(builder: Any, count: Any, width: int) -> Any:
-    counts = _splat(builder, builder.trunc(count, _INT), width)
-    return builder.icmp_signed("<", counts.type(list(range(width))), counts)
+def _splat(builder: Any, value: Any) -> Any:
+    register = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, _INT(0))
+    return _shuffle(builder, register, register, [0] * LANES)
 
 
-def _masked(builder: Any, name: str, returns: Any, arguments: list[Any]) -> Any:
+def _access(builder: Any, kind: Any, address: Any, count: Any, i: int, stored: Any = None) -> Any:
+    """Load the i-th register's worth at an address, or store it; only the real lanes."""
+    pointer = builder.gep(builder.inttoptr(address, kind.as_pointer()), [_INT(i)])
+    counts = _splat(builder, builder.trunc(count, _INT))
+    real = builder.icmp_signed("<", counts.type(list(range(i * LANES, (i + 1) * LANES))), counts)
+    if stored is None:
+        verb, returns, arguments = "load", kind, [pointer, _INT(1), real, kind(None)]
+    else:
+        verb, returns, arguments = "store", ir.VoidType(), [stored, pointer, _INT(1), real]
+    name = f"llvm.masked.{verb}.v{LANES}{kind.element.intrinsic_name}.p0"
     signature = ir.FunctionType(returns, [argument.type for argument in arguments])
-    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.masked.{name}.p0")
-    return builder.call(function, arguments)
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
 
 
-def _load(builder: Any, vector: Any, code: str, address: Any, count: Any) -> Any:
-    pointer = builder.inttoptr(address, vector.as_pointer())
-    arguments = [pointer, _INT(1), _first_lanes(builder, count, vector.count), vector(None)]
-    return _masked(builder, f"load.v{vector.count}{code}", vector, arguments)
+def _counts(vector: Vector, count: Any) -> list[Any]:
+    """A constant count lets LLVM drop a register's mask."""
+    return [*[count.type(vector.registers * LANES)] * (vector.registers - 1), count]
 
 
-def _flags(builder: Any, width: int, address: Any, count: Any) -> Any:
-    flags = _load(builder, ir.VectorType(ir.IntType(8), width), "i8", address, count)
-    return builder.icmp_unsigned("!=", flags, flags.type(None))
+def _flags(builder: Any, address: Any, count: Any, i: int) -> Any:
+    return builder.icmp_unsigned("!=", _access(builder, _BYTES, address, count, i), _BYTES(None))
 
 
-def _any(builder: Any, flags: Any) -> Any:
-    bits = builder.bitcast(flags, ir.IntType(flags.type.count))
+def _any(builder: Any, flags: Iterable[Any]) -> Any:
+    bits = builder.bitcast(reduce(builder.or_, flags), ir.IntType(LANES))
     return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
 @intrinsic(prefer_literal=True)
-def zeros(_: Any, width: Any) -> Any:
-    """A vector of zeros. Its type tells `load` how wide to be."""
-    lanes = Lanes(width.literal_value)
-    return lanes(width), lambda *_: lanes.ir(None)
+def zeros(_: Any, registers: Any) -> Any:
+    """A vector of zeros. Other functions take one to learn a width from its type."""
+    count = registers.literal_value
+    return Vector(count)(registers), lambda *_: ir.ArrayType(_FLOATS, count)(None)
 
 
 @intrinsic
@@ -84,41 +85,56 @@ def scalar_at(_: Any, address: Any) -> Any:
     """The one float at an address."""
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        return builder.load(builder.inttoptr(values[0], _FLOAT.as_pointer()))
+        return builder.load(builder.inttoptr(values[0], _FLOATS.element.as_pointer()))
 
     return types.float32(types.intp), emit
 
 
 @intrinsic
 def load(_: Any, like: Any, address: Any, count: Any) -> Any:
-    """``count`` floats from an address; the other lanes are zero."""
+    """``count`` floats from an address, filling all registers but the last, whose rest is zero."""
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        return _load(builder, like.ir, "f32", *values[1:])
+        counts = _counts(like, values[2])
+        loaded = [_access(builder, _FLOATS, values[1], count, i) for i, count in enumerate(counts)]
+        return cgutils.pack_array(builder, loaded)
 
     return like(like, types.intp, types.intp), emit
 
 
 @intrinsic
 def store(_: Any, vector: Any, address: Any, count: Any) -> Any:
-    """Write the first ``count`` lanes."""
+    """The reverse of `load`."""
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> None:
-        pointer = builder.inttoptr(values[1], vector.ir.as_pointer())
-        arguments = [values[0], pointer, _INT(1), _first_lanes(builder, values[2], vector.width)]
-        _masked(builder, f"store.v{vector.width}f32", ir.VoidType(), arguments)
+        for i, count in enumerate(_counts(vector, values[2])):
+            _access(builder, _FLOATS, values[1], count, i, builder.extract_value(values[0], i))
 
     return types.void(vector, types.intp, types.intp), emit
 
 
 @intrinsic
-def any_flag(_: Any, address: Any, count: Any) -> Any:
-    """Whether one of ``count`` booleans, `WIDE` at most, is true."""
+def any_flag(_: Any, like: Any, address: Any, count: Any) -> Any:
+    """Whether one of ``count`` booleans at an address is true."""
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        return _any(builder, _flags(builder, WIDE, *values))
+        flags = [_flags(builder, values[1], values[2], i) for i in range(like.registers)]
+        return _any(builder, flags)
 
-    return types.boolean(types.intp, types.intp), emit
+    return types.boolean(like, types.intp, types.intp), emit
+
+
+@intrinsic
+def any_nonzero(_: Any, like: Any, address: Any, count: Any) -> Any:
+    """Whether one of ``count`` floats is not zero. NaN counts, so that divergence shows."""
+
+    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        registers = [
+            _access(builder, _FLOATS, values[1], values[2], i) for i in range(like.registers)
+        ]
+        return _any(builder, [builder.fcmp_unordered("!=", r, _FLOATS(None)) for r in registers])
+
+    return types.boolean(like, types.intp, types.intp), emit
 
 
 @intrinsic
@@ -126,8 +142,12 @@ def keep_where(_: Any, vector: Any, address: Any, count: Any) -> Any:
     """Zero the lanes whose boolean, at an address, is false."""
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        kept = _flags(builder, vector.width, *values[1:])
-        return builder.select(kept, values[0], vector.ir(None))
+        registers = cgutils.unpack_tuple(builder, values[0])
+        kept = [
+            builder.select(_flags(builder, values[1], count, i), registers[i], _FLOATS(None))
+            for i, count in enumerate(_counts(vector, values[2]))
+        ]
+        return cgutils.pack_array(builder, kept)
 
     return vector(vector, types.intp, types.intp), emit
 
@@ -137,36 +157,33 @@ def multiply_add(_: Any, factor: Any, vector: Any, total: Any) -> Any:
     """``factor * vector + total``, where the factor is a float or a vector."""
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        left = values[0] if factor == vector else _splat(builder, values[0], vector.width)
-        return builder.fadd(builder.fmul(left, values[1], flags=_FAST), values[2], flags=_FAST)
+        sums, fused = [], {"flags": ["contract"]}
+        for i in range(vector.registers):
+            a = (
+                builder.extract_value(values[0], i)
+                if factor == vector
+                else _splat(builder, values[0])
+            )
+            b, c = (builder.extract_value(value, i) for value in values[1:])
+            sums.append(builder.fadd(builder.fmul(a, b, **fused), c, **fused))
+        return cgutils.pack_array(builder, sums)
 
     return vector(factor, vector, total), emit
 
 
 @intrinsic
-def any_nonzero(_: Any, vector: Any) -> Any:
-    """Whether some lane is not zero. NaN counts, so that divergence spreads and shows."""
-
-    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        return _any(builder, builder.fcmp_unordered("!=", values[0], vector.ir(None)))
-
-    return types.boolean(vector), emit
-
-
-@intrinsic
 def totals(_: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
-    """The sums of four vectors, as one vector of four."""
+    """The sums of four one-register vectors, in the first four lanes of another."""
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        def add_neighbours(left: Any, right: Any, width: int) -> Any:
-            evens, odds = (_shuffle(builder, left, right, range(i, width, 2)) for i in (0, 1))
+        def add_neighbours(left: Any, right: Any) -> Any:
+            evens, odds = (_shuffle(builder, left, right, range(i, 2 * LANES, 2)) for i in (0, 1))
             return builder.fadd(evens, odds)
 
-        both = 2 * first.width
-        halves = add_neighbours(*values[:2], both), add_neighbours(*values[2:], both)
-        sums = add_neighbours(*halves, both)
-        while sums.type.count > 4:
-            sums = add_neighbours(sums, sums, sums.type.count)
-        return sums
+        a, b, c, d = (builder.extract_value(value, 0) for value in values)
+        sums, lanes_each = add_neighbours(add_neighbours(a, b), add_neighbours(c, d)), LANES // 4
+        while lanes_each > 1:
+            sums, lanes_each = add_neighbours(sums, sums), lanes_each // 2
+        return cgutils.pack_array(builder, [sums])
 
-    return Lanes(4)(first, second, third, fourth), emit
+    return first(first, second, third, fourth), emit

@@ -57,6 +57,10 @@ class Loop(NumbaOp):
         names = [f"in{i}" for i in range(len(node.inputs))]
         sequences, state, invariants = self.step.split(names)
         results = [f"result{i}" for i in range(len(node.outputs))]
+        named = dict(zip(results, self.step.results, strict=True))
+        # PyTensor would copy a result that is just an input.
+        given = dict(zip(self.step.state, state, strict=True))
+        computed = {name: result for name, result in named.items() if result not in given}
         items = [
             f"{name}[t]" if item.ndim else f"np.asarray({name}[t])"
             for name, item in zip(sequences, self.step.items, strict=True)
@@ -69,14 +73,15 @@ class Loop(NumbaOp):
             *(f"    {r}_trace = {e}" for r, e in zip(results, empty, strict=True)),
             "    for turn in range(n):",
             f"        t = {'n - 1 - turn' if self.backwards else 'turn'}",
-            f"        {', '.join(results)}, = step({', '.join(items + state + invariants)})",
+            f"        {', '.join(computed)}, = step({', '.join(items + state + invariants)})",
+            *(f"        {r} = {given[named[r]]}" for r in results if r not in computed),
             "        if turn == 0:",
             *(f"            {r}_trace = trace_for({r}, n)" for r in results),
             *(f"        copy({r}, borrow({r}_trace)[t])" for r in results),
             *(f"        {s} = borrow({r}_trace)[t]" for s, r in zip(state, results, strict=False)),
             f"    return {', '.join(f'{r}_trace' for r in results)}",
         ]
-        step = lower(self.step.inputs, self.step.results)
+        step = lower(self.step.inputs, list(computed.values()))
         return jit(
             from_source(lines, np=np, step=step, trace_for=_trace_for, copy=copy, borrow=borrow)
         )
@@ -94,16 +99,15 @@ class DifferentiableLoop(Loop):
         return [[_is_real(given)] * len(node.outputs) for given in node.inputs]
 
     def pullback(self, inputs: Any, traces: Any, trace_slopes: Any) -> list[Variable]:
-        step, products = self.bare, self.bare.products
-        n = len(step.state)
+        step, products, n = self.bare, self.bare.products, len(self.bare.state)
         sequences, initial, invariants = step.split(inputs)
         backward, wrt = _backward_step(step)
-        outside = [
+        arriving = [
             T.zeros_like(trace) if isinstance(slope.type, DisconnectedType) else slope
             for trace, slope in zip(traces[:n], trace_slopes, strict=False)
         ]
         recorded = Loop(backward, backwards=True)(
-            *sequences, *traces[n:], *outside, *map(T.zeros_like, initial), *invariants,
+            *sequences, *traces[n:], *arriving, *map(T.zeros_like, initial), *invariants,
             return_list=True,
         )  # fmt: skip
         by_turn = dict(zip(wrt, recorded, strict=False))

@@ -42,10 +42,7 @@ def lower(
         accept_inplace=True,
         on_unused_input="ignore",
     )
-    import os
 
-    if os.environ.get("DP"):
-        function.dprint(print_destroy_map=True)
     return jit(function.vm.jit_fn.py_func)
 
 

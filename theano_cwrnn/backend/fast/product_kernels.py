@@ -9,8 +9,8 @@ import numpy as np
 from numba import types
 
 from theano_cwrnn.backend.fast.lanes import (
-    NARROW,
-    WIDE,
+    LANES,
+    REGISTERS,
     any_flag,
     any_nonzero,
     keep_where,
@@ -18,33 +18,76 @@ from theano_cwrnn.backend.fast.lanes import (
     multiply_add,
     scalar_at,
     store,
-    totals,
     zeros,
 )
 from theano_cwrnn.backend.fast.linking import MATRIX, Matrix, at, inlined, kernel
 
 Vector: TypeAlias = Any
-Indices: TypeAlias = Any
 
-HALF, QUARTER = WIDE // 2, WIDE // 4
+WIDE = REGISTERS * LANES  # a strip of columns, when four rows share it
+_ROW_REGISTERS = 13  # and when one row has it alone
+_WIDEST = REGISTERS + 1
+
+
+def _fitted(strip: Any, registers: int) -> Any:
+    """Call ``strip(zero, count, work)`` with the narrowest vector that holds ``count`` floats."""
+    narrower: Any = _fitted(strip, registers - 1) if registers > 1 else None
+
+    @inlined
+    def widest(count: int, work: Any) -> None:
+        strip(zeros(registers), count, work)
+
+    @inlined
+    def choose(count: int, work: Any) -> None:
+        if count > (registers - 1) * LANES:
+            widest(count, work)
+        else:
+            narrower(count, work)
+
+    return choose if narrower else widest
 
 
 @inlined
-def _add_to(sums: Vector, into: Any, row: int) -> None:
-    zero, count, column, scale, c, mask = into
+def _row_strip(zero: Vector, count: int, work: Any) -> None:
+    inner, a, b, c, column = work
+    sums = zero
+    for k in range(inner):
+        sums = multiply_add(scalar_at(at(a, 0, k)), load(zero, at(b, k, column), count), sums)
+    store(sums, at(c, 0, column), count)
+
+
+_fitted_row_strip = _fitted(_row_strip, _ROW_REGISTERS)
+
+
+@kernel(*[types.intp] * 2, *[MATRIX] * 4)
+def row_product(n: int, inner: int, a: Matrix, b: Matrix, c: Matrix, wanted: Matrix) -> None:
+    """``c = a @ b`` for one row a, as far as the last ``wanted`` column."""
+    while wanted[0] and n > 0:
+        last = (n - 1) // LANES * LANES
+        if any_flag(zeros(1), at(wanted, 0, last), n - last):
+            break
+        n = last
+    for column in range(0, n, _ROW_REGISTERS * LANES):
+        _fitted_row_strip(min(n - column, _ROW_REGISTERS * LANES), (inner, a, b, c, column))
+
+
+@inlined
+def _add_to(sums: Vector, count: int, into: Any, row: int) -> None:
+    column, scale, c, mask = into
     if mask[0]:
         sums = keep_where(sums, at(mask, row, column), count)
     address = at(c, row, column)
-    store(multiply_add(scale, sums, load(zero, address, count)), address, count)
+    store(multiply_add(scale, sums, load(sums, address, count)), address, count)
 
 
 @inlined
-def _strip(a: Matrix, b: Matrix, rows: Indices, depth: Indices, into: Any) -> None:
-    """Some rows of a strip of columns, four at a time so that each load of b serves four."""
-    zero, count, column = into[:3]
-    last = len(rows) - 1
-    for i in range(0, last, 4):
-        r0, r1, r2, r3 = rows[i], rows[i + 1], rows[min(i + 2, last)], rows[min(i + 3, last)]
+def _strip(zero: Vector, count: int, work: Any) -> None:
+    """Some rows of a strip of columns: in fours while they last, as each load of b serves all."""
+    a, b, rows, depth, into = work
+    column, done = into[0], 0
+    while len(rows) - done >= 3:
+        r0, r1, r2 = rows[done], rows[done + 1], rows[done + 2]
+        r3 = rows[min(done + 3, len(rows) - 1)]
         s0 = s1 = s2 = s3 = zero
         for k in depth:
             right = load(zero, at(b, k, column), count)
@@ -52,18 +95,25 @@ def _strip(a: Matrix, b: Matrix, rows: Indices, depth: Indices, into: Any) -> No
             s1 = multiply_add(scalar_at(at(a, r1, k)), right, s1)
             s2 = multiply_add(scalar_at(at(a, r2, k)), right, s2)
             s3 = multiply_add(scalar_at(at(a, r3, k)), right, s3)
-        _add_to(s0, into, r0)
-        _add_to(s1, into, r1)
-        if i + 2 <= last:
-            _add_to(s2, into, r2)
-        if i + 3 <= last:
-            _add_to(s3, into, r3)
-    if last % 4 == 0:
-        sums = zero
+        _add_to(s0, count, into, r0)
+        _add_to(s1, count, into, r1)
+        _add_to(s2, count, into, r2)
+        if r3 != r2:
+            _add_to(s3, count, into, r3)
+        done += 4
+    if done < len(rows):
+        r0, r1 = rows[done], rows[len(rows) - 1]
+        s0 = s1 = zero
         for k in depth:
             right = load(zero, at(b, k, column), count)
-            sums = multiply_add(scalar_at(at(a, rows[last], k)), right, sums)
-        _add_to(sums, into, rows[last])
+            s0 = multiply_add(scalar_at(at(a, r0, k)), right, s0)
+            s1 = multiply_add(scalar_at(at(a, r1, k)), right, s1)
+        _add_to(s0, count, into, r0)
+        if r1 != r0:
+            _add_to(s1, count, into, r1)
+
+
+_fitted_strip = _fitted(_strip, _WIDEST)
 
 
 @kernel(*[types.intp] * 3, types.float32, *[MATRIX] * 5)
@@ -79,87 +129,21 @@ def add_product(
     mask: Matrix,
 ) -> None:
     """``c += scale * mask * (a @ b)``, at least where ``wanted``. Rows of b and c are dense."""
-    rows, depth = np.empty(m, np.intp), np.empty(inner, np.intp)
-    for column in range(0, n, WIDE):
-        count = min(n - column, WIDE)
+    indices = np.empty(m + inner, np.intp)
+    rows, depth, widest = indices[:m], indices[m:], zeros(_WIDEST)
+    # A narrow last strip would wait on its few sums, so it joins the one before.
+    for column in range(0, max(n - LANES, min(n, 1)), WIDE):
+        count = n - column if n - column <= WIDE + LANES else WIDE
         n_rows = n_depth = 0
         for i in range(m):
             rows[n_rows] = i
-            n_rows += not wanted[0] or any_flag(at(wanted, i, column), count)
-        if n_rows == 0:
-            continue
+            n_rows += not wanted[0] or any_flag(widest, at(wanted, i, column), count)
         # Looking for zeros in b costs one row's work, so it pays only when rows are many.
-        for k in range(inner):
+        for k in range(inner if n_rows else 0):
             depth[n_depth] = k
-            n_depth += m <= inner or any_nonzero(load(zeros(WIDE), at(b, k, column), count))
-        if n_depth == 0:
-            continue
-        work, rest = (a, b, rows[:n_rows], depth[:n_depth]), (column, scale, c, mask)
-        if count == WIDE:
-            _strip(*work, (zeros(WIDE), WIDE + 0, *rest))
-        elif count > HALF:
-            _strip(*work, (zeros(WIDE), count, *rest))
-        elif count > QUARTER:
-            _strip(*work, (zeros(HALF), count, *rest))
+            n_depth += m <= inner or any_nonzero(widest, at(b, k, column), count)
+        work = (a, b, rows[: n_rows if n_depth else 0], depth[:n_depth], (column, scale, c, mask))
+        if count == WIDE:  # known to be whole, its loads need no mask
+            _strip(zeros(REGISTERS), WIDE, work)
         else:
-            _strip(*work, (zeros(QUARTER), count, *rest))
-
-
-@inlined
-def _dot_four(left: Vector, right: Any, sums: Any) -> Any:
-    return (
-        multiply_add(left, right[0], sums[0]),
-        multiply_add(left, right[1], sums[1]),
-        multiply_add(left, right[2], sums[2]),
-        multiply_add(left, right[3], sums[3]),
-    )
-
-
-@inlined
-def _load_four(b: Matrix, row: int, last: int, k: int, count: int) -> Any:
-    zero = zeros(NARROW)
-    return (
-        load(zero, at(b, row, k), count),
-        load(zero, at(b, min(row + 1, last), k), count),
-        load(zero, at(b, min(row + 2, last), k), count),
-        load(zero, at(b, min(row + 3, last), k), count),
-    )
-
-
-@kernel(*[types.intp] * 3, *[MATRIX] * 3)
-def product_transposed(m: int, n: int, inner: int, a: Matrix, b: Matrix, c: Matrix) -> None:
-    """``c = a @ b.T``, stopping at the last nonzero of each row of a. All rows are dense."""
-    zero = zeros(NARROW)
-    # Rows that reach equally far share a tile.
-    reach, rows = np.empty(m, np.intp), np.empty(m, np.intp)
-    for i in range(m):
-        k = (inner - 1) // NARROW * NARROW
-        while k >= 0 and not any_nonzero(load(zero, at(a, i, k), inner - k)):
-            k -= NARROW
-        reach[i] = k + NARROW
-    n_rows = 0
-    for far in range((inner + NARROW - 1) // NARROW * NARROW, -1, -NARROW):
-        for i in range(m):
-            if reach[i] == far:
-                rows[n_rows] = i
-                n_rows += 1
-    for j in range(0, n, 4):
-        for i in range(0, m - 1, 4):
-            r0, r1, r2, r3 = rows[i], rows[i + 1], rows[min(i + 2, m - 1)], rows[min(i + 3, m - 1)]
-            s0 = s1 = s2 = s3 = (zero, zero, zero, zero)
-            for k in range(0, reach[r0], NARROW):
-                right = _load_four(b, j, n - 1, k, inner - k)
-                s0 = _dot_four(load(zero, at(a, r0, k), inner - k), right, s0)
-                s1 = _dot_four(load(zero, at(a, r1, k), inner - k), right, s1)
-                s2 = _dot_four(load(zero, at(a, r2, k), inner - k), right, s2)
-                s3 = _dot_four(load(zero, at(a, r3, k), inner - k), right, s3)
-            store(totals(*s0), at(c, r0, j), n - j)
-            store(totals(*s1), at(c, r1, j), n - j)
-            store(totals(*s2), at(c, r2, j), n - j)
-            store(totals(*s3), at(c, r3, j), n - j)
-        if m % 4 == 1:
-            row, sums = rows[m - 1], (zero, zero, zero, zero)
-            for k in range(0, reach[row], NARROW):
-                right = _load_four(b, j, n - 1, k, inner - k)
-                sums = _dot_four(load(zero, at(a, row, k), inner - k), right, sums)
-            store(totals(*sums), at(c, row, j), n - j)
+            _fitted_strip(count, work)

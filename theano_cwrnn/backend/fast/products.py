@@ -14,7 +14,8 @@ from pytensor.tensor.math import Dot
 
 from theano_cwrnn.backend.fast.linking import ABSENT, jit
 from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
-from theano_cwrnn.backend.fast.product_kernels import add_product, product_transposed
+from theano_cwrnn.backend.fast.product_kernels import add_product, row_product
+from theano_cwrnn.backend.fast.transposed_kernel import product_transposed
 from theano_cwrnn.backend.library import T, Variable
 
 
@@ -29,7 +30,10 @@ def _product(a: Any, b: Any, wanted: Any = ABSENT) -> Any:
     _require(a.shape[-1] == b.shape[0])
     c = np.zeros((*a.shape[:-1], b.shape[1]), np.float32)
     b = np.ascontiguousarray(b)
-    add_product(len(a) if a.ndim == 2 else 1, b.shape[1], len(b), 1.0, a, b, c, wanted, ABSENT)
+    if a.ndim == 1:
+        row_product(b.shape[1], len(b), a, b, c, wanted)
+    else:
+        add_product(len(a), b.shape[1], len(b), 1.0, a, b, c, wanted, ABSENT)
     return c
 
 

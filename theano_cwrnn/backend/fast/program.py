@@ -11,7 +11,8 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from theano_cwrnn.backend.fast import product_kernels  # noqa: F401  (cached code calls them)
+# Cached code calls the kernels by name, so they must be linked first.
+from theano_cwrnn.backend.fast import product_kernels, transposed_kernel  # noqa: F401
 from theano_cwrnn.backend.fast.cache import cached_in, digest
 from theano_cwrnn.backend.graph import Graph
 from theano_cwrnn.backend.library import Variable, graph_inputs, io_toposort, theano

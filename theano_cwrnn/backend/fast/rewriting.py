@@ -3,8 +3,10 @@
 from pytensor.graph import Apply
 
 from theano_cwrnn.backend.fast.convolutions import use_convolution
+from theano_cwrnn.backend.fast.masks import use_masks
 from theano_cwrnn.backend.fast.products import update_in_place, use_products
 from theano_cwrnn.backend.fast.reductions import use_log_softmax
+from theano_cwrnn.backend.fast.rows import put_rows_in_place
 from theano_cwrnn.backend.fast.scans import use_loops
 from theano_cwrnn.backend.graph import Graph, differentiate, rebuild
 from theano_cwrnn.backend.library import Variable
@@ -14,11 +16,11 @@ def rewrite(graph: Graph) -> list[Variable]:
     """The graph's results, computed another way."""
     results = rebuild(graph.results, _use_kernels)
     results = differentiate(rebuild(results, use_loops(_use_kernels)))
+    results = rebuild(results, put_rows_in_place(graph.updates))
     outputs, updated = results[: len(graph.outputs)], results[len(graph.outputs) :]
     return [*outputs, *map(update_in_place, graph.updates, updated)]
 
 
 def _use_kernels(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
-    return (
-        use_products(node, inputs) or use_log_softmax(node, inputs) or use_convolution(node, inputs)
-    )
+    rules = (use_products, use_masks, use_log_softmax, use_convolution)
+    return next(filter(None, (rule(node, inputs) for rule in rules)), None)

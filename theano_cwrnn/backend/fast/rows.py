@@ -1,5 +1,6 @@
 """Picking rows of a matrix and writing to them, at a cost that does not grow with the matrix."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,8 @@ from pytensor.graph import Apply
 from pytensor.tensor.subtensor import AdvancedIncSubtensor, AdvancedSubtensor
 
 from theano_cwrnn.backend.fast.linking import inlined, jit
-from theano_cwrnn.backend.fast.operation import NumbaOp
+from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
+from theano_cwrnn.backend.graph import Rule
 from theano_cwrnn.backend.library import T, Variable
 
 
@@ -68,17 +70,32 @@ class PutRows(NumbaOp):
         return put
 
 
+def put_rows_in_place(weights: Collection[Variable]) -> Rule:
+    """A rule that writes to the rows of these weights directly. PyTensor would copy them first."""
+
+    def rule(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
+        if not (isinstance(node.op, AdvancedIncSubtensor) and _indexes_rows(node)):
+            return None
+        return _put(node, inputs) if inputs[0] in weights or made_by(inputs[0], PutRows) else None
+
+    return rule
+
+
 def use_row_kernels(node: Apply) -> list[Variable] | None:
-    """Swap in the operations above where a vector of integers indexes a matrix's rows."""
-    if not isinstance(node.op, AdvancedSubtensor | AdvancedIncSubtensor):
-        return None
-    *matrices, indices = node.inputs
-    if node.op.idx_list != (0,) or indices.ndim != 1 or indices.dtype == "bool":
-        return None
-    if any(matrix.broadcastable != (False, False) for matrix in matrices):
-        return None
-    if isinstance(node.op, AdvancedSubtensor):
+    """Swap in the operations above, for writes only where PyTensor found it safe in place."""
+    if isinstance(node.op, AdvancedSubtensor) and _indexes_rows(node):
         return [TakeRows()(*node.inputs)]
-    if node.op.inplace and not node.op.ignore_duplicates:
-        return [PutRows(adding=not node.op.set_instead_of_inc)(*node.inputs)]
+    if isinstance(node.op, AdvancedIncSubtensor) and node.op.inplace and _indexes_rows(node):
+        return _put(node, node.inputs)
     return None
+
+
+def _put(node: Apply, inputs: list[Variable]) -> list[Variable]:
+    return [PutRows(adding=not node.op.set_instead_of_inc)(*inputs)]
+
+
+def _indexes_rows(node: Apply) -> bool:
+    *matrices, indices = node.inputs
+    by_integers = node.op.idx_list == (0,) and indices.ndim == 1 and indices.dtype != "bool"
+    whole = all(matrix.broadcastable == (False, False) for matrix in matrices)
+    return by_integers and whole and not getattr(node.op, "ignore_duplicates", False)

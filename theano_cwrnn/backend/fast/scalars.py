@@ -36,14 +36,13 @@ def _power_of_two(_: Any, power: Any) -> Any:
 
 @intrinsic
 def _fused(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c"""
+
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        real = ir.FloatType()
+        signature = ir.FunctionType(real, [real] * 3)
         return builder.call(
-            builder.module.declare_intrinsic(
-                "llvm.fmuladd",
-                [ir.FloatType()],
-                ir.FunctionType(ir.FloatType(), [ir.FloatType()] * 3),
-            ),
-            values,
+            builder.module.declare_intrinsic("llvm.fmuladd", [real], signature), values
         )
 
     return types.float32(*[types.float32] * 3), emit
