@@ -17,7 +17,7 @@ from theano_cwrnn.study.alternatives import alternatives
 from theano_cwrnn.study.results import Results
 from theano_cwrnn.versions import IS_THEANO
 
-TRIALS, SEEDS, FEWER_SEEDS, FOLDS = 20, 5, 3, 5
+TRIALS, SEEDS, SEEDS_A_READING, FOLDS = 20, 5, 2, 5
 
 
 class Part(str, Enum):
@@ -35,13 +35,13 @@ def plan_for(part: Part, experiment: Experiment, results: Results) -> Plan:
     if part is Part.SEEDS:
         return experiment.repeat(chosen, SEEDS)
     if part is Part.READINGS:
-        return experiment.repeat(alternatives(chosen), FEWER_SEEDS)
+        return experiment.repeat(alternatives(chosen), SEEDS_A_READING)
     if part is Part.THEANO:
         return experiment.repeat({model: chosen[model] for model in published.TABLE_5_9}, 1)
     plan = {}
     for fold in range(FOLDS):
         rows = {f"{model}, fold {fold}": chosen[model] for model in ("cwrnn", "elman")}
-        plan |= replace(experiment, corpus=load_corpus("atis", fold=fold)).repeat(rows, FEWER_SEEDS)
+        plan |= replace(experiment, corpus=load_corpus("atis", fold=fold)).repeat(rows, 1)
     return plan
 
 
