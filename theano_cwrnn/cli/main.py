@@ -2,6 +2,7 @@
 
 import typer
 
+from theano_cwrnn.cli.compare import compare
 from theano_cwrnn.cli.display import plain_errors
 from theano_cwrnn.cli.evaluate import evaluate
 from theano_cwrnn.cli.search import search
@@ -13,7 +14,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (train, evaluate, search):
+for command in (train, evaluate, search, compare):
     app.command()(command)
 
 
