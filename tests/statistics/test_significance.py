@@ -104,7 +104,7 @@ def test_the_expected_best_is_the_mean_over_every_possible_search():
     assert expected_best(scores, 3) == pytest.approx(np.mean(searches))
 
 
-def test_the_extrapolated_best_matches_long_searches_and_ignores_a_failed_trial():
-    searches = np.random.default_rng(3).normal(94, 0.4, (500, 200))
-    trials = [10.0, *searches[:10].flat]
-    assert extrapolated_best(trials, 200) == pytest.approx(searches.max(axis=1).mean(), abs=0.06)
+def test_the_extrapolated_best_matches_long_searches_and_ignores_collapsed_trials():
+    searches = np.random.default_rng(3).normal(94, 0.4, (500, 1000))
+    trials = [*searches[0, :300], *np.linspace(10, 85, 900)]
+    assert extrapolated_best(trials, 4000) == pytest.approx(searches.max(axis=1).mean(), abs=0.15)

@@ -12,6 +12,7 @@ Chunks: TypeAlias = NDArray[np.integer[Any]]
 
 ALPHA = 0.05
 RESAMPLES = 2000
+COLLAPSE = 3  # a run more than this many points of F1 behind the best has failed to learn
 
 
 def f1(totals: NDArray[Any]) -> NDArray[np.float64]:
@@ -39,9 +40,16 @@ def sentence_interval(chunks: Chunks) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def contenders(scores: Sequence[float]) -> list[float]:
+    """Without collapses, which widen the spread but make no great run likelier."""
+    floor = max(scores) - COLLAPSE
+    return [score for score in scores if score >= floor]
+
+
 def seed_margin(scores: Sequence[float]) -> float:
     """How far from these runs' mean one more run may fall: half a prediction interval."""
-    runs = len(scores)
+    if (runs := len(scores)) == 1:
+        return 0.0
     spread = np.std(scores, ddof=1) * np.sqrt(1 + 1 / runs)
     return float(stats.t.isf(ALPHA / 2, runs - 1) * spread)
 
@@ -54,7 +62,9 @@ def expected_best(scores: Sequence[float], trials: int) -> float:
 
 def extrapolated_best(scores: Sequence[float], trials: int) -> float:
     """`expected_best` for more trials than were run, if good scores have a normal tail."""
-    median = np.median(scores)
-    # Only the better half sets the spread: a failed trial does not make a great one likelier.
-    spread = np.sqrt(2 * np.mean(np.maximum(np.subtract(scores, median), 0) ** 2))
-    return float(median + spread * stats.norm.ppf((trials - 0.375) / (trials + 0.25)))  # Blom
+    good = contenders(scores)
+    median, draws = np.median(good), trials * len(good) / len(scores)
+    # Scores trail off to the left, so only the better half says how far they reach to the right.
+    spread = np.sqrt(2 * np.mean(np.maximum(np.subtract(good, median), 0) ** 2))
+    reach = stats.norm.ppf((draws - 0.375) / (draws + 0.25))  # Blom's formula for the maximum
+    return float(max(median + spread * reach, *good))
