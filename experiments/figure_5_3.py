@@ -1,0 +1,72 @@
+"""Figure 5.3 of the thesis."""
+
+from theano_cwrnn.cli.display import say, show
+from theano_cwrnn.cli.experiment import Plan
+from theano_cwrnn.cli.script import Request, launch_experiment
+from theano_cwrnn.files import write_atomically, write_json
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.study.records import FORMAT_VERSION
+from theano_cwrnn.study.space import fresh_seeds
+from theano_cwrnn.study.thesis import Runs
+from theano_cwrnn.study.trials import Trial
+
+MODELS_SHOWN, USUAL_TRIALS = ("cwrnn", "elman"), 20
+
+
+def committed_search(request: Request) -> Runs | None:
+    """The committed trials, if they are what was asked for."""
+    if request.trials or request.seeds > 1 or not request.results.has("search"):
+        return None
+    search = request.results.read("search")
+    asked = request.experiment.corpus.title, request.epochs
+    for model in MODELS_SHOWN:
+        if {(run.data, run.settings.epochs) for run in search.get(model, [])} != {asked}:
+            return None
+    return {model: search[model] for model in MODELS_SHOWN}
+
+
+def new_search(request: Request) -> Plan:
+    """Each draw with its own seed, then with fresh ones up to the number asked for."""
+    bases = [Settings(model, epochs=request.epochs) for model in MODELS_SHOWN]
+    return {
+        model: [
+            Trial(draw.corpus, settings)
+            for draw in draws
+            for settings in [draw.settings, *fresh_seeds(draw.settings, request.seeds - 1)]
+        ]
+        for model, draws in request.experiment.search(bases, request.trials or USUAL_TRIALS).items()
+    }
+
+
+def reproduce(request: Request) -> None:
+    """Draw F1 against each hyper-parameter, for the CW-RNN and Elman's network.
+
+    It trains a search, unless the committed one is what the options ask for.
+    """
+    from theano_cwrnn.report import canvas, figures  # Matplotlib and SciPy are slow to import
+    from theano_cwrnn.study.sensitivity import trends_table
+
+    experiment, plan = request.experiment, None
+    if search := committed_search(request):
+        say("Drawing the committed search; nothing is trained. --trials N runs a new one.")
+    else:
+        plan = new_search(request)
+        search = experiment.run(plan)
+    picture, table = experiment.folder / "figure_5_3.png", trends_table(search)
+    write_atomically(picture, canvas.png(figures.figure_5_3(search)))
+    say(f"Wrote {picture}.")
+    if plan:
+        experiment.conclude(plan, table, committed=False)
+        return
+    rows = [
+        {"model": model, "runs": [run.to_dict() | {"f1": run.test_f1} for run in runs]}
+        for model, runs in search.items()
+    ]
+    heading = {"format_version": FORMAT_VERSION, "title": table.title, "committed": True}
+    origin = request.results.provenance().get("search", {}) | {"data": experiment.corpus.title}
+    write_json(experiment.folder / "table.json", heading | origin | {"rows": rows})
+    show(table)
+
+
+if __name__ == "__main__":
+    launch_experiment("figure-5.3", reproduce, seeds=1)

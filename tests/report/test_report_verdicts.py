@@ -1,0 +1,102 @@
+from dataclasses import replace
+
+import pytest
+
+from theano_cwrnn.report import design_verdicts as design
+from theano_cwrnn.report import score_verdicts as scores
+from theano_cwrnn.report.evidence import Evidence
+from theano_cwrnn.report.verdicts import Verdict
+from theano_cwrnn.study import published
+from theano_cwrnn.study.claims import Claims, CueScore, ModuleCost
+
+HOLDS, NOISE, FAILS, NOT_RUN = Verdict
+
+
+@pytest.fixture
+def world(study):
+    return lambda f1: Evidence.read(study(f1))
+
+
+@pytest.mark.parametrize(("shift", "verdict"), [(0.05, HOLDS), (-0.4, NOISE), (-0.6, FAILS)])
+def test_a_score_and_a_rank_are_judged_by_the_reach_of_one_more_seed(world, shift, verdict):
+    # These five seeds have an sd of 0.158, so one more lies within 2.776 * 0.158 * 1.095 = 0.48.
+    evidence = world(lambda row: published.SCORES.get(row, 90) + shift)
+    assert scores.score(evidence, "cwrnn").verdict is verdict
+    assert scores.rank(evidence).verdict is verdict
+
+
+def test_a_collapsed_seed_does_not_put_every_score_within_noise(world):
+    evidence = world(lambda _: 93)
+    evidence.seeds["cwrnn"][0] = replace(evidence.seeds["cwrnn"][0], test_f1=40)
+    assert scores.score(evidence, "cwrnn").verdict is FAILS
+
+
+@pytest.mark.parametrize(("step", "verdict"), [(1, HOLDS), (0, NOISE), (-1, FAILS)])
+def test_the_order_and_the_pairs_follow_the_true_order(world, step, verdict):
+    place = {model: i for i, model in enumerate(published.SCORES)}  # clockwork first, best first
+    evidence = world(lambda row: 90 - step * place.get(row, 0))
+    assert scores.order(evidence).verdict is verdict
+    assert [finding.verdict for finding in scores.gains(evidence)] == [verdict] * 3
+
+
+def test_a_reading_rescues_a_score_only_if_validation_chooses_it(world):
+    evidence = world(lambda row: 96 if row == "Two modules" else 93)
+    assert scores.best_reading(evidence, "cwrnn").verdict is HOLDS
+    assert scores.best_reading(evidence, "conv-cwrnn").verdict is FAILS
+    unchosen = [replace(run, valid_f1=90) for run in evidence.readings["Two modules"]]
+    evidence = replace(evidence, readings=evidence.readings | {"Two modules": unchosen})
+    assert scores.best_reading(evidence, "cwrnn").verdict is FAILS
+
+
+@pytest.mark.parametrize(("shift", "verdict"), [(-0.25, HOLDS), (-0.35, NOISE), (-1, FAILS)])
+def test_selection_counts_the_best_epoch_of_the_best_trial(world, shift, verdict):
+    evidence = world(lambda row: published.SCORES.get(row, 90) + shift)
+    assert scores.selection(evidence).verdict is verdict
+
+
+def test_a_learning_rate_that_foretells_f1_refutes_figure_5_3(world):
+    evidence = world(lambda _: 94)
+    assert scores.unpredictability(evidence).verdict is NOISE
+    trials = [replace(run, test_f1=93 + run.settings.lr) for run in evidence.search["elman"]]
+    finding = scores.unpredictability(replace(evidence, search={"elman": trials}))
+    assert finding.verdict is FAILS
+    assert "learning rate" in finding.measured
+
+
+def test_a_missing_model_leaves_only_its_own_claims_unjudged(world):
+    evidence = world(lambda _: 94)
+    del evidence.seeds["bi-cwrnn"]
+    assert [finding.verdict for finding in scores.gains(evidence)] == [NOISE, NOISE, NOT_RUN]
+    assert scores.order(evidence).verdict is NOT_RUN
+
+
+def costs(weights=40, multiply_adds=50, seconds=(1, 1)):
+    """Elman's network, and one of eight modules, which should be twice as fast."""
+    return {1: ModuleCost(1, 64, 100, [2, 2]), 8: ModuleCost(8, weights, multiply_adds, seconds)}
+
+
+def test_the_weight_ratio_is_that_of_a_triangle_with_its_diagonal():
+    assert design.weight_ratio(costs(weights=sum(range(1, 9)))).verdict is HOLDS
+    assert design.weight_ratio(costs(weights=32)).verdict is FAILS
+
+
+def test_the_speed_up_must_reach_a_quarter_of_the_modules():
+    assert design.counted_speed_up(costs(multiply_adds=49)).verdict is HOLDS
+    assert design.counted_speed_up(costs(multiply_adds=51)).verdict is FAILS
+    for seconds, verdict in {(0.8, 0.9): HOLDS, (0.9, 1.1): NOISE, (1.1, 1.2): FAILS}.items():
+        assert design.timed_speed_up(costs(seconds=seconds)).verdict is verdict
+
+
+@pytest.mark.parametrize(("decay", "verdict"), [(0.9, HOLDS), (0.5, NOISE), (0.1, FAILS)])
+def test_gradients_are_judged_by_their_decay_and_not_their_size(decay, verdict):
+    def seeds(size, rate):
+        return [[size * (rate + seed / 100) ** back for back in range(20)] for seed in range(3)]
+
+    claims = Claims([], {"cwrnn": seeds(1e-3, decay), "elman": seeds(1, 0.5)}, [])
+    assert design.slower_vanishing(claims).verdict is verdict
+
+
+def test_cues_on_a_tick_and_anywhere_are_judged_apart():
+    cues = [CueScore("cwrnn", True, 50, [99, 100, 98]), CueScore("cwrnn", False, 50, [24, 25, 26])]
+    cues += [CueScore("elman", aligned, 50, [60, 62, 58]) for aligned in (True, False)]
+    assert [finding.verdict for finding in design.longer_memory(cues)] == [HOLDS, FAILS]

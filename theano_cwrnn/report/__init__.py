@@ -1,0 +1,1 @@
+"""What reproduces: verdicts, tables and figures, from the committed results alone."""

@@ -1,0 +1,58 @@
+"""The report's files: one HTML page, and its tables and first figure for use elsewhere."""
+
+from base64 import b64encode
+from collections import Counter
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from theano_cwrnn.files import write_atomically
+from theano_cwrnn.report import canvas, export
+from theano_cwrnn.report.design_verdicts import design_topics
+from theano_cwrnn.report.evidence import Evidence
+from theano_cwrnn.report.figures import score_distributions
+from theano_cwrnn.report.score_verdicts import score_topics
+from theano_cwrnn.report.sections import Exhibit, sections
+from theano_cwrnn.report.verdicts import Topic, Verdict, verdict_table
+from theano_cwrnn.study.results import Results
+from theano_cwrnn.study.table import Table
+
+
+def write_report(results: Results, out: Path) -> Table:
+    """Fill the folder, and return the verdicts."""
+    evidence = Evidence.read(results)
+    topics = score_topics(evidence) + design_topics(evidence.claims)
+    body, verdicts = sections(evidence), verdict_table(topics)
+    exhibits = [("verdicts", verdicts), *(exhibit for part in body.values() for exhibit in part)]
+    tables = {name: table for name, table in exhibits if isinstance(table, Table)}
+    for name, table in tables.items():
+        write_atomically(out / "tables" / f"{name}.csv", export.as_csv(table))
+        write_atomically(out / "tables" / f"{name}.tex", export.as_latex(table))
+    write_atomically(out / "tables.rst", "\n".join(map(export.as_rst, tables.values())))
+    write_atomically(out / "scores.png", canvas.png(score_distributions(evidence)))
+    write_atomically(out / "index.html", render(topics, body))
+    return verdicts
+
+
+def render(topics: list[Topic], body: dict[str, list[Exhibit]]) -> str:
+    """The page holds its figures and downloads itself, so it can be sent as one file."""
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    environment.tests["table"] = lambda exhibit: isinstance(exhibit, Table)
+    environment.filters |= {
+        "numeric_columns": export.numeric_columns,
+        "csv": lambda table: _data_url("text/csv", export.as_csv(table).encode()),
+        "latex": lambda table: _data_url("application/x-tex", export.as_latex(table).encode()),
+        "svg": lambda figure: _data_url("image/svg+xml", canvas.svg(figure)),
+    }
+    found = Counter(finding.verdict for topic in topics for finding in topic.findings)
+    tally = {verdict: found[verdict] for verdict in Verdict if found[verdict]}
+    return environment.get_template("page.html").render(topics=topics, tally=tally, sections=body)
+
+
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"

@@ -1,0 +1,58 @@
+"""What a verdict is, and the rules that several claims share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from theano_cwrnn.study.significance import Effect
+from theano_cwrnn.study.table import NOTHING, Table
+
+
+class Verdict(Enum):
+    HOLDS = "holds"
+    WITHIN_NOISE = "within noise"
+    DOES_NOT_HOLD = "does not hold"
+    NOT_RUN = "not run"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A claim, and what the data make of it."""
+
+    claim: str
+    verdict: Verdict = Verdict.NOT_RUN
+    measured: str = NOTHING
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Findings, and the rule by which they were judged."""
+
+    title: str
+    rule: str
+    findings: Sequence[Finding]
+
+
+def reaches(target: float, *, surely: float, perhaps: float) -> Verdict:
+    """Whether a figure reaches a target as it stands, or only with the benefit of the doubt."""
+    if surely >= target:
+        return Verdict.HOLDS
+    return Verdict.WITHIN_NOISE if perhaps >= target else Verdict.DOES_NOT_HOLD
+
+
+def is_positive(effect: Effect) -> Verdict:
+    """For a claim that A beats B."""
+    if not effect.significant:
+        return Verdict.WITHIN_NOISE
+    return Verdict.HOLDS if effect.estimate > 0 else Verdict.DOES_NOT_HOLD
+
+
+def all_of(verdicts: Iterable[Verdict]) -> Verdict:
+    """A claim with several parts is as good as its worst."""
+    return max(verdicts, key=list(Verdict).index)
+
+
+def verdict_table(topics: Iterable[Topic]) -> Table:
+    """Every finding, a row each."""
+    rows = [[f.claim, f.verdict.value, f.measured] for topic in topics for f in topic.findings]
+    return Table("What reproduces", ["Claim", "Verdict", "Measured"], rows)
