@@ -1,9 +1,13 @@
-"""Writing files so that a crash or a full disk leaves the old one or the new one, whole."""
+"""Our own files. A crash or a full disk leaves the old one or the new one, whole."""
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from theano_cwrnn.errors import UserError
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
@@ -31,3 +35,12 @@ def write_json(path: Path, value: Any) -> None:
 def json_lines(values: Any) -> str:
     """One value a line."""
     return "".join(json.dumps(value, ensure_ascii=False) + "\n" for value in values)
+
+
+@contextmanager
+def reading(place: object, remedy: str) -> Iterator[None]:
+    """Name one of our own files when its content is not what we wrote."""
+    try:
+        yield
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise UserError(f"{place} is damaged. {remedy}") from None

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.errors import DivergedError, UserError
-from theano_cwrnn.files import json_lines, write_atomically, write_json
+from theano_cwrnn.files import json_lines, reading, write_atomically, write_json
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.storage import FORMAT_VERSION, damaged, read_weights, write_weights
 from theano_cwrnn.tagger import MODEL_FILE, Tagger
@@ -127,11 +127,9 @@ def open_run(
 
 
 def _read_config(folder: Path) -> dict[str, Any]:
-    try:
+    with reading(folder / CONFIG, "Choose another --out."):
         saved = json.loads((folder / CONFIG).read_bytes())
         return {key: saved[key] for key in ("data", "fingerprint", "settings", "status")}
-    except (FileNotFoundError, KeyError, TypeError, ValueError):
-        raise UserError(f"{folder / CONFIG} is missing or damaged. Choose another --out.") from None
 
 
 def _read_checkpoint(path: Path) -> Progress:

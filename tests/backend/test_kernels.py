@@ -8,7 +8,7 @@ from scipy.special import expit
 
 numba = pytest.importorskip("numba", reason="the kernels run only with PyTensor")
 
-from theano_cwrnn.backend.fast import convolutions, products, scalars  # noqa: E402
+from theano_cwrnn.backend.fast import convolutions, products, scalars
 
 seeded = settings(max_examples=150, deadline=None, derandomize=True, database=None)
 sizes = given(st.integers(1, 14), st.integers(1, 300), st.integers(1, 90), st.integers(0, 99))

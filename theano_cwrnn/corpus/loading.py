@@ -51,7 +51,7 @@ def _load(data: str | Path, fold: int) -> Corpus | Split:
         raise UserError(f"{data} has no folds. Leave the fold at 0.")
     if name in WITHOUT_FOLDS:
         return WITHOUT_FOLDS[name]()
-    if not os.path.exists(data):
+    if not os.path.exists(data):  # noqa: PTH110  (Path.exists raises on a name too long)
         raise UserError(
             f"There is no file or corpus called '{data}'. "
             f"Give a file of CoNLL columns, or one of: {', '.join(CORPUS_NAMES)}."

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.files import reading
 from theano_cwrnn.settings import Settings
 
 FORMAT_VERSION = 1
@@ -52,15 +53,14 @@ class Record:
     def from_dict(cls, values: dict[str, Any]) -> "Record":
         if values["format_version"] > FORMAT_VERSION:
             raise UserError("These results are from a newer release. Upgrade theano-cwrnn.")
-        return cls(**values | {"settings": Settings.from_dict(values["settings"])})
+        rest = {name: value for name, value in values.items() if name != "settings"}
+        return cls(Settings.from_dict(values["settings"]), **rest)
 
 
 def read_record(path: Path) -> Record:
     """A file that holds one record."""
-    try:
+    with reading(path, "Delete it, and its run will be redone."):
         return Record.from_dict(json.loads(path.read_bytes()))
-    except (KeyError, TypeError, ValueError):
-        raise UserError(f"{path} is damaged. Delete it, and its run will be redone.") from None
 
 
 def best_on_validation(records: Iterable[Record]) -> Record:

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.files import json_lines, write_atomically, write_json
+from theano_cwrnn.files import json_lines, reading, write_atomically, write_json
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.records import Record, best_on_validation
 from theano_cwrnn.versions import versions
+
+RESTORE = "Restore it from git, or run `make study`."
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,10 @@ class Results:
         if not self.has(part):
             raise UserError(f"There is no {self._path(part)}. `make study` writes it.")
         runs: dict[str, list[Record]] = {}
-        for line in self._path(part).read_text(encoding="utf-8").splitlines():
-            values = json.loads(line)
-            runs.setdefault(values.pop("row"), []).append(Record.from_dict(values))
+        for number, line in enumerate(self._path(part).read_bytes().splitlines(), start=1):
+            with reading(f"{self._path(part)}, line {number},", RESTORE):
+                values = json.loads(line)
+                runs.setdefault(values.pop("row"), []).append(Record.from_dict(values))
         return runs
 
     def write(
@@ -53,7 +56,8 @@ class Results:
     def provenance(self) -> dict[str, Any]:
         """For each part: its command, commit and versions."""
         path = self.folder / "provenance.json"
-        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+        with reading(path, RESTORE):
+            return dict(json.loads(path.read_bytes())) if path.exists() else {}
 
     def note_provenance(self, part: str, command: str) -> None:
         git = ["git", "-C", str(Path(__file__).parent), "rev-parse", "--short=12", "HEAD"]

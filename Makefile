@@ -1,0 +1,91 @@
+# `make help` lists the targets. Each one builds the environment that it needs.
+
+BACKEND ?= pytensor
+ifeq ($(BACKEND),pytensor)
+VENV ?= .venv
+PYTHON_VERSIONS = 3.14 3.13 3.12 3.11
+else ifeq ($(BACKEND),theano)
+VENV ?= .venv-theano
+PYTHON_VERSIONS = 3.10
+else
+$(error BACKEND is "$(BACKEND)", but must be pytensor or theano)
+endif
+
+ifneq ($(wildcard ../shared/data),)
+CWRNN_DATA ?= $(abspath ../shared/data)
+export CWRNN_DATA
+endif
+
+BIN = $(VENV)/bin
+READY = $(VENV)/.ready
+
+# Values reach the scripts through the environment, so that any folder name stays one word.
+export SEEDS EPOCHS TRIALS FOLD JOBS OUT CONLLEVAL_PL
+option = $(if $(value $2),--$1 "$$$2")
+OPTIONS = $(strip $(call option,seeds,SEEDS) $(call option,epochs,EPOCHS) \
+	$(call option,trials,TRIALS) $(call option,fold,FOLD) $(call option,jobs,JOBS) \
+	$(call option,out,OUT))
+
+EXPERIMENTS = table-5.9 table-5.10 table-5.11 figure-5.3 claims readings
+REPRODUCE = $(addprefix reproduce-,$(EXPERIMENTS))
+
+.PHONY: help setup test lint demo study report bench lock $(REPRODUCE)
+
+help:
+	@echo 'make reproduce-NAME  train, and print ours beside the thesis. NAME is one of:'
+	@echo '                     $(EXPERIMENTS)'
+	@echo '                     [SEEDS=3] [EPOCHS=100] [TRIALS=N] [FOLD=0] [JOBS=N] [OUT=folder]'
+	@echo 'make demo            Table 5.9 on a small synthetic corpus, offline'
+	@echo 'make report          one HTML page of the committed study, with no training'
+	@echo 'make study           run the whole study again, into results/  [PARTS=...]'
+	@echo 'make bench           time us beside JAX, PyTorch and Theano  [CONLLEVAL_PL=path]'
+	@echo 'make setup, test, lint, lock'
+	@echo 'BACKEND=theano runs any of them on Theano 1.0.5.'
+
+setup: $(READY)
+
+$(READY): requirements.lock pyproject.toml
+	@test -x $(BIN)/pip || { \
+		python="$(PYTHON)"; python=$${python:-$$(sh scripts/find-python $(PYTHON_VERSIONS))} && \
+		echo "Building $(VENV) with $$("$$python" -V)." && "$$python" -m venv $(VENV); }
+	@echo 'Installing the locked versions into $(VENV). This takes a minute or two.'
+	@$(BIN)/pip install --quiet --no-deps --requirement requirements.lock
+	@$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
+
+$(REPRODUCE): reproduce-%: $(READY)
+	@$(BIN)/python experiments/$(subst .,_,$(subst -,_,$*)).py $(OPTIONS)
+
+demo: $(READY)
+	@$(BIN)/python experiments/table_5_9.py --data demo --seeds 1 --epochs 10 $(OPTIONS)
+
+study: $(READY)
+	@$(BIN)/python experiments/study.py $(PARTS) $(call option,jobs,JOBS)
+
+report: $(READY)
+	@$(BIN)/python experiments/report.py $(call option,out,OUT)
+
+# Theano compiles under one lock, so a second test process would only wait.
+test: $(READY)
+	$(BIN)/pytest $(if $(filter pytensor,$(BACKEND)),--numprocesses auto --dist loadfile) $(TESTS)
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv-bench/.peers: benchmarks/requirements.txt
+	@$(MAKE) setup BACKEND=pytensor VENV=.venv-bench PYTHON= PYTHON_VERSIONS=3.11
+	.venv-bench/bin/pip install --quiet --requirement $<
+	@touch $@
+
+bench: $(READY) .venv-bench/.peers
+	@$(MAKE) --no-print-directory setup BACKEND=theano VENV=.venv-theano PYTHON=
+	@$(BIN)/python -m benchmarks --peers .venv-bench/bin/python --theano .venv-theano/bin/python \
+		$(call option,perl,CONLLEVAL_PL) $(call option,out,OUT) $(if $(ONLY),--only $(ONLY))
+
+# Needs uv. One file serves every Python, through markers.
+lock:
+	uv pip compile --quiet --universal --all-extras --no-header --no-annotate \
+		--python "$$(sh scripts/find-python 3.10)" pyproject.toml --output-file requirements.lock

@@ -1,0 +1,91 @@
+"""What makes a clockwork network one."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from tiny import after_training, random_sentences, random_weights, tiny_network
+
+from theano_cwrnn.backend import Graph, compile_graph, grad, symbol
+from theano_cwrnn.layers.clock import Clock
+from theano_cwrnn.layers.recurrence import recur
+from theano_cwrnn.network import Network
+from theano_cwrnn.settings import Settings, doubling_periods
+from theano_cwrnn.training.engine import Engine
+
+LENGTH, PERIODS = 9, (1, 2, 4)
+MODULE = np.repeat(np.arange(3), 2)  # of each unit
+
+
+@pytest.fixture(scope="module")
+def probe():
+    """Gives the target module's sum, and the size of its gradient by the source's input."""
+    network = tiny_network("cwrnn", hidden=len(MODULE), periods=PERIODS)
+    p, x = network.symbols(), symbol("x", 2)
+    source, target = symbol("source", 1), symbol("target", 1)
+    watched = (recur(network.cell, p, x) * target).sum(axis=1)
+    (slopes,) = grad(watched.sum(), [x])
+    program = compile_graph(Graph([x], [watched, abs(slopes * source).sum(axis=1)]))
+    arrays = network.constants | random_weights(network)
+    arrays["W"] = np.eye(len(MODULE), dtype="f")  # so that x is each unit's own drive
+    arrays["x"] = np.random.default_rng(2).standard_normal((LENGTH, len(MODULE))).astype("f")
+
+    def run(source, target):
+        picks = {"source": source == MODULE, "target": target == MODULE}
+        picks = {name: flags.astype("f") for name, flags in picks.items()}
+        return program(np.array([[0, LENGTH]]), arrays | picks)
+
+    return run
+
+
+@pytest.mark.parametrize("source", range(3))
+@pytest.mark.parametrize("target", range(3))
+def test_no_gradient_links_a_slow_module_to_a_faster_ones_input(probe, source, target):
+    _, slopes = probe(source, target)
+    assert slopes.any() == (source >= target)
+
+
+@pytest.mark.parametrize("module", range(3))
+def test_a_module_changes_when_it_fires_and_holds_its_value_otherwise(probe, module):
+    values, _ = probe(module, module)
+    assert_array_equal(np.diff(values) != 0, np.arange(1, LENGTH) % PERIODS[module] == 0)
+
+
+@pytest.mark.parametrize(
+    ("clockwork", "vanilla"),
+    [("cwrnn", "elman"), ("hybrid-cwrnn", "hybrid"), ("bi-cwrnn", "bi-rnn")],
+)
+def test_one_module_is_the_vanilla_network(clockwork, vanilla):
+    sentences = random_sentences(5, 8)
+    _, one_module = after_training(Engine(tiny_network(clockwork, periods=(1,))), sentences)
+    _, plain = after_training(Engine(tiny_network(vanilla)), sentences)
+    _, three_modules = after_training(Engine(tiny_network(clockwork)), sentences)
+    for name in plain:
+        assert_array_equal(one_module[name], plain[name])
+    assert (three_modules["U"] != plain["U"]).any()
+
+
+@pytest.mark.parametrize("model", ["cwrnn", "dropconnect-cwrnn"])
+def test_masked_weights_stay_zero_while_the_rest_learn(model):
+    network = tiny_network(model, hidden=6)
+    before = network.initial_weights(np.random.default_rng(0))
+    _, after = after_training(Engine(network), random_sentences(*[9] * 20), before)
+    slow_to_fast = MODULE[:, None] >= MODULE
+    assert_array_equal(after["U"] != 0, slow_to_fast)
+    assert_array_equal(after["U"] != before["U"], slow_to_fast)
+
+
+@pytest.mark.parametrize("modules", [1, 2, 4, 5, 8])
+def test_the_recurrent_parameter_count_is_equation_5_1(modules):
+    settings = Settings(hidden=200, periods=doubling_periods(modules))
+    network, k = Network(settings, 572, 127), 200 // modules
+    recurrent = (200**2 + 200 * k) // 2
+    assert network.parameters["U"].count == recurrent
+    assert network.parameter_count == recurrent + 573 * 50 + 351 * 200 + 200 + 201 * 127
+
+
+def test_modules_share_an_uneven_layer_as_evenly_as_they_can():
+    clock = Clock(7, (1, 3, 9))
+    assert clock.unit_periods().tolist() == [1, 1, 1, 3, 3, 9, 9]
+    assert replace(clock, ticking=False).unit_periods().tolist() == [1] * 7

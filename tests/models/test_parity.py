@@ -1,0 +1,46 @@
+"""The same graphs give the same numbers with our rewrites, without them, and on Theano 1.0.5."""
+
+import os
+import subprocess
+
+import numpy as np
+import pytest
+import steps
+from numpy.testing import assert_allclose
+from tiny import EVERY_MODEL
+
+from theano_cwrnn.backend.library import theano
+from theano_cwrnn.versions import IS_THEANO
+
+pytestmark = [
+    pytest.mark.skipif(IS_THEANO, reason="the comparison is made from PyTensor's side"),
+    pytest.mark.parametrize("model", EVERY_MODEL),
+]
+
+
+def assert_same(ours, theirs):
+    assert set(ours) == set(theirs)
+    for name in ours:
+        assert_allclose(ours[name], theirs[name], atol=3e-5, err_msg=name)
+
+
+@pytest.fixture(scope="module")
+def on_theano(tmp_path_factory):
+    if not (python := os.environ.get("CWRNN_THEANO_PYTHON")):
+        pytest.skip("set CWRNN_THEANO_PYTHON to the Python of `make setup BACKEND=theano`")
+    folder = tmp_path_factory.mktemp("theano")
+    check = "from theano_cwrnn.versions import LIBRARY; assert LIBRARY == 'Theano 1.0.5'"
+    subprocess.run([python, "-c", check], check=True)
+    subprocess.run([python, steps.__file__, folder], check=True)
+    return folder
+
+
+def test_rewrites_change_no_update(model):
+    # The library's Python mode is slow to run, but has next to nothing to compile.
+    with theano.config.change_flags(mode="FAST_COMPILE"):
+        plain = steps.first_steps(model, rewrites=False)
+    assert_same(steps.first_steps(model), plain)
+
+
+def test_theano_takes_the_same_steps(model, on_theano):
+    assert_same(steps.first_steps(model), np.load(on_theano / f"{model}.npz"))

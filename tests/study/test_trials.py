@@ -1,0 +1,123 @@
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import conlleval
+from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.network import Network
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.study.ledger import Ledger
+from theano_cwrnn.study.probes import multiply_adds
+from theano_cwrnn.study.records import best_on_validation
+from theano_cwrnn.study.space import draw, fresh_seeds
+from theano_cwrnn.study.trials import Trial
+from theano_cwrnn.study.workers import on_local_cores, run_trial
+from theano_cwrnn.tagger import Tagger
+
+DEMO = load_corpus("demo")
+SMALL = Settings(window=3, embedding=8, hidden=16, epochs=3)
+TRIALS = [Trial(DEMO, settings) for settings in fresh_seeds(SMALL, 3)]
+
+
+def in_this_process(trials):
+    return ((trial, run_trial(trial)) for trial in trials)
+
+
+def run(ledger, trials):
+    ran = []
+    ledger.run(trials, ran.append)
+    return ran
+
+
+@pytest.fixture
+def ledger(tmp_path):
+    return Ledger(tmp_path, in_this_process)
+
+
+def test_draws_cover_table_5_8_and_stay_inside_it():
+    draws = [draw(Settings(), trial) for trial in range(300)]
+    assert {d.window for d in draws} == {3, 5, 7, 9}
+    assert {d.embedding for d in draws} == {50, 100}
+    assert {d.filter_width for d in draws} == {3, 7, 9}
+    assert 0.1 <= min(d.lr for d in draws) < 0.12
+    assert 0.98 < max(d.lr for d in draws) <= 1
+    assert all(1 <= d.seed <= 1000 < TRIALS[0].settings.seed for d in draws)
+
+
+def test_a_clockwork_model_and_its_twin_get_the_same_draws():
+    for trial in range(20):
+        twin = draw(Settings("bi-rnn"), trial)
+        assert draw(Settings("bi-cwrnn"), trial) == replace(twin, model="bi-cwrnn")
+
+
+def test_the_observer_does_not_change_training(ledger):
+    (record,) = run(ledger, TRIALS[:1])
+    unobserved = Tagger.train(DEMO, record.settings)
+    assert record.test_f1 == unobserved.score(DEMO.test).f1
+    assert record.test_curve[record.best_epoch - 1] == round(record.test_f1, 2)
+
+
+def test_the_saved_predictions_and_counts_give_the_recorded_score(ledger):
+    (record,) = run(ledger, TRIALS[:1])
+    saved = conlleval.read_sentences(ledger.folder / ledger.predictions(TRIALS[0]))
+    _, gold, predicted = zip(*saved, strict=True)
+    assert conlleval.score(gold, predicted).f1 == record.test_f1
+    assert np.array_equal(conlleval.sentence_counts(gold, predicted), record.counts)
+    assert ledger.record(TRIALS[0]) == record
+
+
+def test_the_winner_is_chosen_on_validation_whatever_the_test_says(ledger):
+    (record,) = run(ledger, TRIALS[:1])
+    lucky, sound = replace(record, valid_f1=1, test_f1=99), replace(record, valid_f1=2, test_f1=0)
+    assert best_on_validation([lucky, sound]) is sound
+
+
+def test_an_interrupted_study_goes_on_where_it_stopped(ledger):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        ledger.run(TRIALS, interrupt)
+    assert [record.settings for record in run(ledger, TRIALS)] == [t.settings for t in TRIALS[1:]]
+    assert run(ledger, TRIALS) == []
+
+
+def test_changed_settings_or_data_are_never_served_an_old_result(ledger):
+    run(ledger, TRIALS[:1])
+    settings = TRIALS[0].settings
+    changed = [
+        Trial(DEMO, replace(settings, epochs=2)),
+        Trial(replace(DEMO, valid=DEMO.valid[1:]), settings),
+    ]
+    assert ledger.unfinished([TRIALS[0], *changed]) == changed
+
+
+def test_a_run_is_adopted_from_another_folder_with_its_predictions(tmp_path):
+    first, second = (Ledger(tmp_path / name, in_this_process) for name in "ab")
+    run(first, TRIALS[:1])
+    second.adopt(TRIALS, [first.folder])
+    assert second.unfinished(TRIALS) == TRIALS[1:]
+
+
+class Fatal(Trial):
+    """Kills the worker that receives it, as running out of memory would."""
+
+    def __reduce__(self):
+        return os._exit, (9,)
+
+
+def test_a_trial_that_diverges_or_kills_its_process_is_recorded_and_the_rest_go_on(tmp_path):
+    trials = [Fatal(DEMO, SMALL), Trial(DEMO, replace(SMALL, lr=1e30)), TRIALS[0]]
+    ledger = Ledger(tmp_path, on_local_cores)
+    run(ledger, trials)
+    assert [ledger.record(t).status for t in trials] == ["crashed", "diverged", "finished"]
+    assert ledger.record(trials[2]).test_f1 == run_trial(trials[2]).record.test_f1
+    assert ledger.unfinished(trials) == trials[:1]
+
+
+def test_multiply_adds_count_only_the_modules_that_fire():
+    network = Network(Settings(window=1, embedding=10, hidden=4, periods=(1, 2)), 5, 5)
+    fast, slow = 2 * (10 + 4), 2 * (10 + 2)
+    assert multiply_adds(network, np.arange(4)) == fast + slow / 2

@@ -1,0 +1,101 @@
+import json
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import pytest
+from safetensors.numpy import load_file, save_file
+
+from theano_cwrnn import files
+from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.runs import open_run
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.tagger import MODEL_FILE, Tagger
+
+DEMO = load_corpus("demo")
+SMALL = Settings(window=3, embedding=8, hidden=16, epochs=5)
+
+
+def train(folder, settings=SMALL, corpus=DEMO, stop_after=None, **options):
+    with open_run(folder, corpus, settings, **options) as run:
+        return list(islice(run.epochs(), stop_after))
+
+
+@pytest.fixture
+def finished(tmp_path):
+    train(tmp_path / "finished")
+    return tmp_path / "finished"
+
+
+def test_a_model_of_format_1_still_opens_and_tags():
+    tagger = Tagger.load(Path(__file__).parent / "format-1")
+    words = ["flights", "from", "boston", "to", "denver"]
+    assert tagger.predict([words]) == [["O", "O", "B-from_city", "O", "B-to_city"]]
+
+
+def test_the_saved_model_is_the_epoch_that_was_best_on_validation(finished):
+    history = [json.loads(line) for line in (finished / "history.jsonl").read_text().splitlines()]
+    assert [epoch["epoch"] for epoch in history] == [1, 2, 3, 4, 5]
+    assert Tagger.load(finished).score(DEMO.valid).f1 == max(e["valid_f1"] for e in history)
+
+
+@pytest.mark.parametrize("model", ["cwrnn", "dropconnect-cwrnn"])
+@pytest.mark.parametrize("stop_after", [0, 2, 5])
+def test_a_resumed_run_ends_with_the_bytes_of_an_unbroken_one(tmp_path, model, stop_after):
+    settings = replace(SMALL, model=model)
+    train(tmp_path / "unbroken", settings)
+    train(tmp_path / "broken", settings, stop_after=stop_after)
+    assert len(train(tmp_path / "broken", settings, resume=True)) == 5 - stop_after
+    unbroken, broken = (tmp_path / name / MODEL_FILE for name in ("unbroken", "broken"))
+    assert unbroken.read_bytes() == broken.read_bytes()
+
+
+def test_resuming_with_other_settings_or_data_is_refused(tmp_path):
+    train(tmp_path, stop_after=1)
+    with pytest.raises(UserError, match=r"began with lr 0\.4"):
+        train(tmp_path, replace(SMALL, lr=0.1), resume=True)
+    with pytest.raises(UserError, match="other data"):
+        train(tmp_path, corpus=replace(DEMO, train=DEMO.train[1:]), resume=True)
+
+
+def test_an_earlier_run_is_replaced_only_when_asked_and_only_by_a_finished_one(finished):
+    before, other = (finished / MODEL_FILE).read_bytes(), replace(SMALL, seed=2)
+    with pytest.raises(UserError, match="--overwrite"):
+        train(finished, other)
+    with pytest.raises(UserError, match="overwrite=True"):
+        Tagger.load(finished).save(finished)
+    train(finished, other, stop_after=2, overwrite=True)
+    assert (finished / MODEL_FILE).read_bytes() == before
+    train(finished, other, resume=True)
+    assert Tagger.load(finished).settings == other
+
+
+def test_two_runs_cannot_share_a_folder(tmp_path):
+    with open_run(tmp_path, DEMO, SMALL), pytest.raises(UserError, match="Another run"):
+        train(tmp_path, overwrite=True)
+
+
+def test_a_model_cut_short_is_named(finished):
+    path = finished / MODEL_FILE
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(UserError, match=f"{MODEL_FILE} is cut short"):
+        Tagger.load(finished)
+
+
+def test_a_model_from_a_newer_release_asks_for_an_upgrade(finished):
+    path = finished / MODEL_FILE
+    save_file(load_file(path), path, {"theano_cwrnn": json.dumps({"format_version": 99})})
+    with pytest.raises(UserError, match=r"format version 99.*Upgrade"):
+        Tagger.load(finished)
+
+
+def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    files.write_atomically(tmp_path / "kept", "old")
+    monkeypatch.setattr(files.os, "fsync", full)
+    with pytest.raises(OSError, match="kept"):
+        files.write_atomically(tmp_path / "kept", "new")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"kept": "old"}

@@ -1,0 +1,72 @@
+"""Measuring a network from inside: its cost by modules, and how far back its gradient reaches."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from theano_cwrnn.backend import Graph, T, compile_graph, grad, symbol
+from theano_cwrnn.corpus import Corpus
+from theano_cwrnn.layers.heads import word_losses
+from theano_cwrnn.network import Network
+from theano_cwrnn.settings import Settings, doubling_periods
+from theano_cwrnn.study.claims import ModuleCost
+from theano_cwrnn.training.loop import Trainer
+
+
+def module_costs(corpus: Corpus, most: int, passes: int) -> list[ModuleCost]:
+    """For 1 to ``most`` modules. They take turns, so that a noisy moment hits all alike."""
+    trainers = [
+        Trainer(
+            Settings(periods=doubling_periods(m)), corpus.vocabulary, corpus.train, corpus.valid
+        )
+        for m in range(1, most + 1)
+    ]
+    seconds = np.array([[_time_a_pass(trainer) for trainer in trainers] for _ in range(passes)])
+    times = np.concatenate([np.arange(len(sentence.words)) for sentence in corpus.train])
+    return [
+        ModuleCost(
+            len(trainer.settings.periods),
+            trainer.network.parameters["U"].count,
+            multiply_adds(trainer.network, times),
+            timed.round(4).tolist(),
+        )
+        for trainer, timed in zip(trainers, seconds.T, strict=True)
+    ]
+
+
+def multiply_adds(network: Network, times: np.ndarray) -> float:
+    """The hidden layer's mean cost at these values of t, if idle units cost nothing."""
+    constants, (n_in, _) = network.constants, network.parameters["W"].shape
+    firing = (times[:, None] % constants["periods"] == 0).mean(axis=0)
+    return float(firing @ (n_in + constants["mask"].sum(axis=0)))
+
+
+def _time_a_pass(trainer: Trainer) -> float:
+    trainer.compile()
+    weights, sentences = trainer.start().weights, trainer.shuffled(1)
+    began = time.perf_counter()
+    trainer.engine.train(weights, sentences)
+    return time.perf_counter() - began
+
+
+def gradient_by_distance(settings: Settings, farthest: int, n_words: int = 100) -> list[float]:
+    """The mean norm of the gradient of a last word's loss by the embedding 0, 1, ... words back."""
+    network = Network(replace(settings, window=1), n_words, n_labels=10)
+    p, words, labels = network.symbols(), symbol("words", 1, "int32"), symbol("labels", 1, "int32")
+    embedded = p["E"][words]
+    (slopes,) = grad(word_losses(network.scores(p, embedded), labels)[-1], [embedded])
+    sizes = T.sqrt(T.sqr(slopes.astype("float64")).sum(axis=1))
+    program = compile_graph(Graph([words, labels], [sizes]))
+
+    # The lengths put the last word at every phase of the clock.
+    lengths = farthest + 1 + np.arange(4 * max(settings.periods))
+    ends, rng = np.cumsum(lengths), np.random.default_rng(settings.seed)
+    columns = {
+        "words": rng.integers(n_words, size=ends[-1], dtype=np.int32),
+        "labels": rng.integers(network.n_labels, size=ends[-1], dtype=np.int32),
+    }
+    arrays = network.constants | network.initial_weights(rng) | columns
+    (norms,) = program(np.stack([ends - lengths, ends], axis=1), arrays)
+    by_distance = norms[ends[:, None] - 1 - np.arange(farthest + 1)].mean(axis=0)
+    return [float(f"{size:.3g}") for size in by_distance]
