@@ -1,5 +1,6 @@
 """The full study. It is the only script that writes records to ``results/``."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum
 from typing import Annotated
@@ -15,6 +16,7 @@ from theano_cwrnn.settings import Settings
 from theano_cwrnn.study import published
 from theano_cwrnn.study.alternatives import alternatives
 from theano_cwrnn.study.results import Results
+from theano_cwrnn.study.trials import Trial
 from theano_cwrnn.versions import IS_THEANO
 
 TRIALS, SEEDS, SEEDS_A_READING, FOLDS = 20, 5, 2, 5
@@ -38,7 +40,7 @@ def plan_for(part: Part, experiment: Experiment, results: Results) -> Plan:
         return experiment.repeat(alternatives(chosen), SEEDS_A_READING)
     if part is Part.THEANO:
         return experiment.repeat({model: chosen[model] for model in published.TABLE_5_9}, 1)
-    plan = {}
+    plan: dict[str, Sequence[Trial]] = {}
     for fold in range(FOLDS):
         rows = {f"{model}, fold {fold}": chosen[model] for model in ("cwrnn", "elman")}
         plan |= replace(experiment, corpus=load_corpus("atis", fold=fold)).repeat(rows, 1)
