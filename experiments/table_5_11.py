@@ -18,8 +18,7 @@ def reproduce(request: Request) -> None:
         {"clockwork": clockwork, "vanilla": vanilla, **asdict(gain)}
         for (clockwork, vanilla), gain in compare_pairs(runs, pairs).items()
     ]
-    table = table_5_11(runs, on_atis=experiment.corpus.name == "atis")
-    experiment.conclude(plan, table, gains=gains)
+    experiment.conclude(plan, table_5_11(runs), gains=gains)
 
 
 if __name__ == "__main__":

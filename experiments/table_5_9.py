@@ -9,8 +9,7 @@ def reproduce(request: Request) -> None:
     """Train the thesis's six models, and print our test F1 beside the published F1."""
     experiment = request.experiment
     plan = experiment.repeat(request.choose(published.TABLE_5_9), request.seeds)
-    on_atis = experiment.corpus.name == "atis"
-    experiment.conclude(plan, table_5_9(experiment.run(plan), on_atis=on_atis))
+    experiment.conclude(plan, table_5_9(experiment.run(plan)))
 
 
 if __name__ == "__main__":

@@ -7,13 +7,18 @@ from tiny import EVERY_MODEL, after_training, random_sentences, random_weights, 
 
 from theano_cwrnn.training.engine import Engine
 
+# Whole registers of units are idle at this size, and masked weights start at zero.
+FULL_SIZE = {"hidden": 200, "periods": (1, 2, 4, 8), "embedding": 30, "lr": 0.1}
 
-def first_steps(model, **options):
-    """The losses, the first step's gradients, the weights after three steps, and their labels."""
-    network = tiny_network(model)
+
+def first_steps(model, *, full_size=False, **options):
+    """The losses, the first step's gradients, the weights after four steps, and their labels."""
+    network = tiny_network(model, **FULL_SIZE if full_size else {})
     engine, before = Engine(network, **options), random_weights(network)
-    _, stepped = after_training(engine, random_sentences(9))
-    losses, after = after_training(engine, sentences := random_sentences(9, 1, 4))
+    if full_size:
+        before = network.initial_weights(np.random.default_rng(0))
+    _, stepped = after_training(engine, random_sentences(9), before)
+    losses, after = after_training(engine, sentences := random_sentences(9, 1, 18, 9), before)
     return {
         "losses": losses,
         "labels": engine.tag(network.expected(after), sentences),

@@ -38,7 +38,7 @@ def json_lines(values: Any) -> str:
 
 
 @contextmanager
-def reading(place: object, remedy: str) -> Iterator[None]:
+def blaming(place: object, remedy: str) -> Iterator[None]:
     """Name one of our own files when its content is not what we wrote."""
     try:
         yield

@@ -35,22 +35,27 @@ class Network:
     n_words: int
     n_labels: int
 
-    def scores(self, p: Symbols, embedded: Variable) -> Variable:
+    def scores(self, p: Symbols, embedded: Variable, abreast: Variable = None) -> Variable:
         """Label scores for each word, from the embeddings of the padded sentence."""
-        row, x = self.settings.row, self._features(p, embedded)
-        h = recur(self.cell, p, x)
+        row, x = self.settings.row, self._features(p, embedded, abreast)
+        h = recur(self.cell, p, x, abreast)
         if row.bidirectional:  # §4.2.2.1
-            h = h + recur(self.cell, within("backward", p), x, backwards=True)
+            h = h + recur(self.cell, within("backward", p), x, abreast, backwards=True)
         if row.deep:  # §4.2.2.3
-            h = recur(self.cell, within("upper", p), T.dot(h, p["transform"]))
+            h = recur(self.cell, within("upper", p), T.dot(h, p["transform"]), abreast)
         return h if self.cell.scores_labels else T.dot(h, p["Wo"]) + p["bo"]
 
-    def _features(self, p: Symbols, embedded: Variable) -> Variable:
+    def _features(self, p: Symbols, embedded: Variable, abreast: Variable) -> Variable:
         if not self.settings.row.convolutional:
-            return context_windows(embedded, p["window"])
+            return context_windows(embedded, p["window"], abreast)
         if self.settings.read_as.window_after_convolution:
             return context_windows(convolution(embedded, p["F"]), p["window"])
         return convolution(context_windows(embedded, p["window"]), p["F"])
+
+    @property
+    def tags_abreast(self) -> bool:
+        """A convolution would run across interleaved sentences."""
+        return not self.settings.row.convolutional
 
     def thinned(self, p: Symbols, seed: Variable) -> Symbols:
         """The weights that one training sentence sees."""
@@ -70,7 +75,7 @@ class Network:
             reading.slow_feeds_fast,
             reading.ticking,
         )
-        listening = reading.idle_modules_listen and settings.row.cell == "elman"
+        listening = reading.idle_modules_listen
         return (cells.ListeningClockwork if listening else CELLS[settings.row.cell])(clock)
 
     @cached_property

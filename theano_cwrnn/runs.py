@@ -11,15 +11,16 @@ from filelock import FileLock, Timeout
 
 from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.errors import DivergedError, UserError
-from theano_cwrnn.files import json_lines, reading, write_atomically, write_json
+from theano_cwrnn.files import blaming, json_lines, write_atomically, write_json
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.storage import FORMAT_VERSION, damaged, read_weights, write_weights
 from theano_cwrnn.tagger import MODEL_FILE, Tagger
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.progress import Epoch, Progress
-from theano_cwrnn.versions import versions
+from theano_cwrnn.versions import LIBRARY, versions
 
 CONFIG, HISTORY, CHECKPOINT = "config.json", "history.jsonl", "checkpoint.safetensors"
+PREVIOUS = f"previous-{MODEL_FILE}"
 
 
 class Run:
@@ -32,8 +33,10 @@ class Run:
         self.config = {
             "format_version": FORMAT_VERSION,
             "data": corpus.title,
+            "corpus": corpus.name if corpus.test else None,  # one that has a test split
             "fingerprint": corpus.fingerprint,
             "settings": settings.to_dict(),
+            "library": LIBRARY,
             "versions": versions(),
             "status": "training",
         }
@@ -50,14 +53,17 @@ class Run:
         self._write_history()
         self.tagger().save(self.folder, overwrite=True)
         self._write_config("finished")
-        (self.folder / CHECKPOINT).unlink(missing_ok=True)
+        for name in (CHECKPOINT, PREVIOUS):
+            (self.folder / name).unlink(missing_ok=True)
 
     def tagger(self) -> Tagger:
         """The best model so far."""
         return Tagger(self.settings, self.corpus.vocabulary, self.progress.best_weights)
 
     def begin(self) -> None:
-        """Start afresh. An old model stays until the new one replaces it."""
+        """Start afresh. An old model is set aside, so that none takes it for this run's."""
+        if (self.folder / MODEL_FILE).exists():
+            (self.folder / MODEL_FILE).replace(self.folder / PREVIOUS)
         (self.folder / CHECKPOINT).unlink(missing_ok=True)
         self._write_config("training")
         self._write_history()
@@ -70,10 +76,12 @@ class Run:
         changes = [f"{name} {before[name]}" for name in now if now[name] != before[name]]
         if saved["fingerprint"] != self.corpus.fingerprint:
             changes.append(f"other data ({saved['data']})")
+        if saved["library"] != LIBRARY:
+            changes.append(saved["library"])
         if changes:
             raise UserError(
                 f"The run in {self.folder} began with {', '.join(changes)}. "
-                "Resume it with the same data and options, or choose another --out."
+                "Resume it with the same data, options and library, or choose another --out."
             )
         if saved["status"] == "finished":
             raise UserError(f"The run in {self.folder} has finished; there is nothing to resume.")
@@ -127,9 +135,9 @@ def open_run(
 
 
 def _read_config(folder: Path) -> dict[str, Any]:
-    with reading(folder / CONFIG, "Choose another --out."):
+    with blaming(folder / CONFIG, "Choose another --out."):
         saved = json.loads((folder / CONFIG).read_bytes())
-        return {key: saved[key] for key in ("data", "fingerprint", "settings", "status")}
+        return {key: saved[key] for key in ("data", "fingerprint", "library", "settings", "status")}
 
 
 def _read_checkpoint(path: Path) -> Progress:

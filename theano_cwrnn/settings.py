@@ -65,6 +65,10 @@ class Settings:
         whole = all(type(period) is int and 1 <= period <= 2**30 for period in periods)
         fits = whole and periods == sorted(periods) and 1 <= len(periods) <= MAX_MODULES
         self._check("periods", fits, f"1 to {MAX_MODULES} rising whole numbers, such as 1,2,4,8")
+        row, reading = self.row, self.read_as
+        applies = row.convolutional or not reading.window_after_convolution
+        applies &= row.cell == "elman" or not reading.idle_modules_listen
+        self._check("reading", applies, f"one that applies to {self.model}")
         enough = self.hidden >= len(self.clock_periods)
         self._check("hidden", enough, "at least the number of modules")
 

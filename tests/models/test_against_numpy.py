@@ -29,7 +29,7 @@ def test_losses_are_those_of_a_plain_loop(engine, length):
 
 
 def test_labels_are_those_of_a_plain_loop_on_each_sentence_alone(engine):
-    sentences, weights = random_sentences(7, 1, 30, 4), random_weights(engine.network)
+    sentences, weights = random_sentences(7, 1, 30, *[7] * 10), random_weights(engine.network)
     expected = [
         reference.scores(weights, words, engine.network.settings).argmax(axis=1)
         for words in sentences.cut(sentences.columns["words"])

@@ -35,11 +35,12 @@ def on_theano(tmp_path_factory):
     return folder
 
 
-def test_rewrites_change_no_update(model):
+@pytest.mark.parametrize("full_size", [False, True])
+def test_rewrites_change_no_update(model, full_size):
     # The library's Python mode is slow to run, but has next to nothing to compile.
-    with theano.config.change_flags(mode="FAST_COMPILE"):
-        plain = steps.first_steps(model, rewrites=False)
-    assert_same(steps.first_steps(model), plain)
+    with theano.config.change_flags(mode="FAST_COMPILE", cxx=""):
+        plain = steps.first_steps(model, full_size=full_size, rewrites=False)
+    assert_same(steps.first_steps(model, full_size=full_size), plain)
 
 
 def test_theano_takes_the_same_steps(model, on_theano):

@@ -26,6 +26,8 @@ def made_up_record(settings, f1):
         settings,
         "atis, fold 0",
         "Made-up 1.0",
+        "atis",
+        fold=0,
         parameters=1000,
         best_epoch=3,
         valid_f1=f1 + 2,
@@ -54,6 +56,8 @@ def made_up_study(folder, f1):
         for row, settings in plan.items():
             scores = f1(row) + rng.permutation(np.linspace(-0.2, 0.2, len(settings)))
             runs[row] = list(map(made_up_record, settings, scores.tolist()))
+            if part == "folds":
+                runs[row] = [replace(run, fold=int(row[-1])) for run in runs[row]]
         results.write(part, runs, f"make up {part}", detail=part == "seeds")
     made_up_claims().write(folder)
     return results

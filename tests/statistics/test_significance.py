@@ -6,7 +6,7 @@ from scipy import special, stats
 
 import conlleval
 from theano_cwrnn.study.significance import Effect, corrected, paired_test, seed_test
-from theano_cwrnn.study.statistics import (
+from theano_cwrnn.study.variation import (
     expected_best,
     extrapolated_best,
     f1,

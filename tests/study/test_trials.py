@@ -12,7 +12,7 @@ from theano_cwrnn.study.ledger import Ledger
 from theano_cwrnn.study.probes import multiply_adds
 from theano_cwrnn.study.records import best_on_validation
 from theano_cwrnn.study.space import draw, fresh_seeds
-from theano_cwrnn.study.trials import Trial
+from theano_cwrnn.study.trials import REVISION, Trial
 from theano_cwrnn.study.workers import on_local_cores, run_trial
 from theano_cwrnn.tagger import Tagger
 
@@ -50,6 +50,12 @@ def test_a_clockwork_model_and_its_twin_get_the_same_draws():
     for trial in range(20):
         twin = draw(Settings("bi-rnn"), trial)
         assert draw(Settings("bi-cwrnn"), trial) == replace(twin, model="bi-cwrnn")
+
+
+def test_training_has_not_changed_without_a_new_revision():
+    """Old runs are reused by their revision. If this fails, raise it and record the losses anew."""
+    losses = run_trial(TRIALS[0]).record.loss_curve
+    assert (REVISION, losses) == (1, pytest.approx([1.455, 0.7979, 0.4963], rel=0.002))
 
 
 def test_the_observer_does_not_change_training(ledger):

@@ -66,7 +66,9 @@ def test_an_earlier_run_is_replaced_only_when_asked_and_only_by_a_finished_one(f
     with pytest.raises(UserError, match="overwrite=True"):
         Tagger.load(finished).save(finished)
     train(finished, other, stop_after=2, overwrite=True)
-    assert (finished / MODEL_FILE).read_bytes() == before
+    assert (finished / f"previous-{MODEL_FILE}").read_bytes() == before
+    with pytest.raises(UserError, match="a finished"):
+        Tagger.load(finished)
     train(finished, other, resume=True)
     assert Tagger.load(finished).settings == other
 

@@ -1,5 +1,6 @@
 """One API over Theano and PyTensor, and the only importer of either."""
 
+from theano_cwrnn.backend.compiling import compile_graph
 from theano_cwrnn.backend.graph import Graph, Program, grad
 from theano_cwrnn.backend.library import (
     T,
@@ -11,7 +12,6 @@ from theano_cwrnn.backend.library import (
     symbol,
 )
 from theano_cwrnn.backend.memory import aligned
-from theano_cwrnn.backend.programs import compile_graph
 
 __all__ = [
     "Graph",

@@ -31,7 +31,7 @@ def compare(
     sides = _read_sides([seeds_in(a), seeds_in(b)], data)
 
     from theano_cwrnn.study.significance import paired_test  # SciPy is slow to import
-    from theano_cwrnn.study.statistics import f1
+    from theano_cwrnn.study.variation import f1
 
     chunks = [np.array([tagging.counts() for tagging in side]) for side in sides]
     scores = [f1(side.sum(axis=1)).tolist() for side in chunks]

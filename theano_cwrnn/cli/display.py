@@ -52,6 +52,6 @@ def plain_errors() -> Iterator[None]:
         raise
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"Error: {place}{error.strerror or error}. Finished work is kept.")
+        sys.exit(f"Error: {place}{error.strerror or error}.")
     except MemoryError:
         sys.exit("Error: out of memory. Try a smaller --hidden, --embedding or --window.")

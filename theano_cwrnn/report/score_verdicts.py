@@ -12,8 +12,8 @@ from theano_cwrnn.study.alternatives import MODELS_READ
 from theano_cwrnn.study.pairs import compare_pairs
 from theano_cwrnn.study.records import scores_on_test
 from theano_cwrnn.study.sensitivity import HYPERPARAMETERS, MODELS_SHOWN, trends
-from theano_cwrnn.study.statistics import COLLAPSE, contenders, extrapolated_best, seed_margin
 from theano_cwrnn.study.table import mean_and_sd
+from theano_cwrnn.study.variation import COLLAPSE, contenders, extrapolated_best, seed_margin
 
 PUBLISHED_ORDER = sorted(published.TABLE_5_9, key=lambda model: -published.TABLE_5_9[model])
 

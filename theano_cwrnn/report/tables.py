@@ -13,8 +13,8 @@ from theano_cwrnn.study import published, thesis
 from theano_cwrnn.study.pairs import chunks_of, compare_pairs
 from theano_cwrnn.study.records import Record, best_on_validation, scores_on_test
 from theano_cwrnn.study.space import searched_settings
-from theano_cwrnn.study.statistics import expected_best, extrapolated_best, sentence_interval
 from theano_cwrnn.study.table import NOTHING, Table, mean, mean_and_sd, number
+from theano_cwrnn.study.variation import expected_best, extrapolated_best, sentence_interval
 
 ERRORS_SHOWN = 12
 _SELECTED = {Verdict.HOLDS: "yes", Verdict.WITHIN_NOISE: "perhaps", Verdict.DOES_NOT_HOLD: "no"}
@@ -97,9 +97,9 @@ def selection_table(evidence: Evidence) -> Table:
 def folds_table(evidence: Evidence) -> Table:
     """A row a model, a column a fold."""
     scores: dict[str, dict[str, float | None]] = {}
-    for row, records in evidence.folds.items():
-        model, fold = row.split(", ")
-        scores.setdefault(model, {})[fold.capitalize()] = mean(scores_on_test(records))
+    for records in evidence.folds.values():
+        model, fold = records[0].settings.model, f"Fold {records[0].fold}"
+        scores.setdefault(model, {})[fold] = mean(scores_on_test(records))
     folds = sorted({fold for by_fold in scores.values() for fold in by_fold})
     rows = [
         [

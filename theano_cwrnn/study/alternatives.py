@@ -6,18 +6,18 @@ from typing import Any
 
 from theano_cwrnn.settings import Settings
 
+# "rate" scales the learning rate. An ATIS sentence has 11 words on average.
 _CLOCKWORK: dict[str, dict[str, Any]] = {
     "Our reading": {},
     "The literal recipe": {"recipe": "literal"},
     "Weights from U(-1, 1)": {"reading": "wide-weights"},
     "Embeddings of any length": {"reading": "free-embeddings"},
-    "The sum of the words' losses": {"reading": "summed-loss"},
+    "The sum of the words' losses, at 1/11 of the rate": {"reading": "summed-loss", "rate": 1 / 11},
     "t counts from 1": {"reading": "count-from-one"},
     "Fast modules feed slow ones": {"reading": "fast-feeds-slow"},
     "The mask, with no clock": {"reading": "no-clock"},
     "Idle modules read the input": {"reading": "idle-modules-listen"},
     "Two modules": {"periods": (1, 2)},
-    "200 units in each module": {"hidden": 800},
     "Stop at the first worsening": {"patience": 1},
     "Never stop early": {"patience": 100},
 }
@@ -32,7 +32,11 @@ MODELS_READ = {"cwrnn": _CLOCKWORK, "conv-cwrnn": _CONVOLUTIONAL}
 def alternatives(chosen: Mapping[str, Settings]) -> dict[str, Settings]:
     """Each reading, as a change to the settings chosen for its model."""
     return {
-        name: replace(chosen[model], **changes)
+        name: _changed(chosen[model], **changes)
         for model, readings in MODELS_READ.items()
         for name, changes in readings.items()
     }
+
+
+def _changed(settings: Settings, rate: float = 1, **changes: Any) -> Settings:
+    return replace(settings, lr=round(settings.lr * rate, 4), **changes)

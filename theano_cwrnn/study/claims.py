@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean, median
 
-from theano_cwrnn.files import reading, write_json
+from theano_cwrnn.files import blaming, write_json
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.study.records import FORMAT_VERSION
 from theano_cwrnn.study.results import RESTORE, Results
@@ -52,7 +52,7 @@ def read_claims(results: Results) -> Claims | None:
     """The committed measurements, if there are any."""
     if not (path := results.folder / FILE).exists():
         return None
-    with reading(path, RESTORE):
+    with blaming(path, RESTORE):
         saved = json.loads(path.read_bytes())
         modules = [ModuleCost(**cost) for cost in saved["modules"]]
         return Claims(modules, saved["gradients"], [CueScore(**cue) for cue in saved["cues"]])

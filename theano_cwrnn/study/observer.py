@@ -1,17 +1,14 @@
 """Training a trial while its test score is watched from outside."""
 
-import time
 from collections import Counter
 from dataclasses import replace
 from itertools import chain
 
 from conlleval import Counts, sentence_counts
-from theano_cwrnn.study.records import Record
 from theano_cwrnn.study.trials import Outcome, Trial
 from theano_cwrnn.tagger import Tagger, as_columns
-from theano_cwrnn.training.loop import Benchmark, Trainer
+from theano_cwrnn.training.loop import HeldOut, Trainer
 from theano_cwrnn.training.progress import Progress
-from theano_cwrnn.versions import LIBRARY
 
 MISTAKES_KEPT = 20
 
@@ -21,23 +18,20 @@ def train_and_observe(trial: Trial) -> Outcome:
     corpus = trial.corpus
     trainer = Trainer(trial.settings, corpus.vocabulary, corpus.train, corpus.valid)
     trainer.compile()
-    test = Benchmark(corpus.test, corpus.vocabulary)
-    began, progress = time.perf_counter(), trainer.start()
+    test = HeldOut(corpus.test, corpus.vocabulary)
+    progress = trainer.start()
     # The trainer is never handed the test split or these scores, and scoring changes nothing.
     observed = [trainer.score(progress, test) for _ in trainer.epochs(progress)]
-    return conclude(trial, progress, observed, time.perf_counter() - began)
+    return _write_down(trial, progress, observed)
 
 
-def conclude(trial: Trial, progress: Progress, observed: list[float], seconds: float) -> Outcome:
-    """Write down a finished run."""
+def _write_down(trial: Trial, progress: Progress, observed: list[float]) -> Outcome:
     corpus, history = trial.corpus, progress.history
     tagger = Tagger(trial.settings, corpus.vocabulary, progress.best_weights)
-    record = Record(
-        trial.settings,
-        corpus.title,
-        LIBRARY,
+    record = replace(
+        trial.blank_record(),
         parameters=tagger.network.parameter_count,
-        seconds=round(seconds, 1),
+        seconds=round(sum(epoch.seconds for epoch in history), 1),
         best_epoch=progress.best.epoch,
         valid_f1=progress.best.valid_f1,
         loss_curve=[float(f"{epoch.loss:.4g}") for epoch in history],

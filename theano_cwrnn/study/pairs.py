@@ -8,9 +8,9 @@ from theano_cwrnn.models import MODELS
 from theano_cwrnn.study import published
 from theano_cwrnn.study.records import Record, scores_on_test
 from theano_cwrnn.study.significance import Effect, corrected, paired_test
-from theano_cwrnn.study.statistics import Chunks
 from theano_cwrnn.study.table import NOTHING, Table, mean_and_sd, number
-from theano_cwrnn.study.thesis import Runs, notes_on
+from theano_cwrnn.study.thesis import Runs, notes_on, on_atis
+from theano_cwrnn.study.variation import Chunks
 
 Pair = tuple[str, str]
 
@@ -27,8 +27,8 @@ def compare_pairs(runs: Runs, pairs: Iterable[Pair]) -> dict[Pair, Effect]:
     return corrected({(a, b): paired_test(chunks[a], chunks[b]) for a, b in ready})
 
 
-def table_5_11(runs: Runs, *, on_atis: bool = True) -> Table:
-    """On other data the published scores say nothing, so they are left out."""
+def table_5_11(runs: Runs) -> Table:
+    """Each clockwork model against its twin, as published and as measured."""
     tests = compare_pairs(runs, published.TWINS.items())
     rows = []
     for pair in published.TWINS.items():
@@ -37,7 +37,7 @@ def table_5_11(runs: Runs, *, on_atis: bool = True) -> Table:
         ours = [mean_and_sd(scores_on_test(runs.get(model, []))) for model in pair]
         name = MODELS[pair[1]].title.removesuffix(" RNN")
         gain = tests[pair].cells() if pair in tests else [NOTHING] * 3
-        rows.append([name, *(cited if on_atis else [NOTHING] * 3), *ours, *gain])
+        rows.append([name, *(cited if on_atis(runs) else [NOTHING] * 3), *ours, *gain])
     columns = ["Architecture", "Published CW", "Cited vanilla", "Published gain"]
     columns += ["Our CW", "Our vanilla", "Our gain", "95% interval", "p"]
     lone = any(len(scores_on_test(runs[model])) == 1 for pair in tests for model in pair)

@@ -1,7 +1,6 @@
 """Taggings of the same sentences, from prediction files or from trained runs."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
@@ -111,8 +110,7 @@ def _tag(run: Path, data: str) -> Tagging:
 
 def _corpus_of(run: Path) -> str:
     try:
-        title = json.loads((run / "config.json").read_bytes())["data"]
-        name = re.sub(r", fold \d+| \(synthetic\)", "", title)  # all folds share a test split
+        name = json.loads((run / "config.json").read_bytes())["corpus"]
     except (OSError, KeyError, TypeError, ValueError):
         name = None
     if name in CORPUS_NAMES:

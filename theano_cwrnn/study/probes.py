@@ -11,6 +11,7 @@ from theano_cwrnn.layers.heads import word_losses
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings, doubling_periods
 from theano_cwrnn.study.claims import ModuleCost
+from theano_cwrnn.training.encoding import spans_of
 from theano_cwrnn.training.loop import Trainer
 
 
@@ -67,6 +68,6 @@ def gradient_by_distance(settings: Settings, farthest: int, n_words: int = 100) 
         "labels": rng.integers(network.n_labels, size=ends[-1], dtype=np.int32),
     }
     arrays = network.constants | network.initial_weights(rng) | columns
-    (norms,) = program(np.stack([ends - lengths, ends], axis=1), arrays)
+    (norms,) = program(spans_of(lengths), arrays)
     by_distance = norms[ends[:, None] - 1 - np.arange(farthest + 1)].mean(axis=0)
     return [float(f"{size:.3g}") for size in by_distance]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.files import reading
+from theano_cwrnn.files import blaming
 from theano_cwrnn.settings import Settings
 
 FORMAT_VERSION = 1
@@ -21,12 +21,15 @@ class Record:
     """``valid_f1`` and ``test_f1`` belong to the epoch that was best on validation."""
 
     settings: Settings
-    data: str
+    data: str  # the corpus's title
     library: str
+    corpus: str = ""
+    fold: int | None = None
+    commit: str = "unknown"
     status: Literal["finished", "diverged", "crashed"] = "finished"
     problem: str = ""
     parameters: int = 0
-    seconds: float = 0.0
+    seconds: float = 0.0  # training and validation
     best_epoch: int = 0
     valid_f1: float = 0.0
     test_f1: float | None = None  # None: the corpus has no test split
@@ -59,7 +62,7 @@ class Record:
 
 def read_record(path: Path) -> Record:
     """A file that holds one record."""
-    with reading(path, "Delete it, and its run will be redone."):
+    with blaming(path, "Delete it, and its run will be redone."):
         return Record.from_dict(json.loads(path.read_bytes()))
 
 

@@ -1,14 +1,13 @@
 """The committed results: records that rebuild every table, and where they came from."""
 
 import json
-import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.files import json_lines, reading, write_atomically, write_json
+from theano_cwrnn.files import blaming, json_lines, write_atomically, write_json
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.records import Record, best_on_validation
 from theano_cwrnn.versions import versions
@@ -31,7 +30,7 @@ class Results:
             raise UserError(f"There is no {self._path(part)}. `make study` writes it.")
         runs: dict[str, list[Record]] = {}
         for number, line in enumerate(self._path(part).read_bytes().splitlines(), start=1):
-            with reading(f"{self._path(part)}, line {number},", RESTORE):
+            with blaming(f"{self._path(part)}, line {number},", RESTORE):
                 values = json.loads(line)
                 runs.setdefault(values.pop("row"), []).append(Record.from_dict(values))
         return runs
@@ -46,7 +45,7 @@ class Results:
             for run in records
         )
         write_atomically(self._path(part), json_lines(lines))
-        self.note_provenance(part, command)
+        self.note_provenance(part, command, (run.commit for row in runs.values() for run in row))
 
     def chosen(self) -> dict[str, Settings]:
         """Each model's settings, as the search chose them on validation."""
@@ -56,12 +55,12 @@ class Results:
     def provenance(self) -> dict[str, Any]:
         """For each part: its command, commit and versions."""
         path = self.folder / "provenance.json"
-        with reading(path, RESTORE):
+        with blaming(path, RESTORE):
             return dict(json.loads(path.read_bytes())) if path.exists() else {}
 
-    def note_provenance(self, part: str, command: str) -> None:
-        git = ["git", "-C", str(Path(__file__).parent), "rev-parse", "--short=12", "HEAD"]
-        commit = subprocess.run(git, capture_output=True, text=True, check=False).stdout.strip()
+    def note_provenance(self, part: str, command: str, commits: Iterable[str]) -> None:
+        """A study that was stopped and taken up again may span several commits."""
+        commit = ", ".join(dict.fromkeys(commits))
         entry = {"command": command, "commit": commit, "versions": versions()}
         write_json(self.folder / "provenance.json", self.provenance() | {part: entry})
 

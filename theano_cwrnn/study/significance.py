@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
-from theano_cwrnn.study.statistics import ALPHA, Chunks, f1
+from theano_cwrnn.study.variation import ALPHA, Chunks, f1
 
 Key = TypeVar("Key")
 

@@ -15,11 +15,9 @@ def draw(base: Settings, trial: int) -> Settings:
     def choice(*options: Any) -> Any:
         return options[rng.integers(len(options))]
 
-    window = choice(3, 5, 7, 9)
     return replace(
         base,
-        # The filter spans up to nine more words, and its cost grows with the window's square.
-        window=3 if base.row.convolutional else window,
+        window=choice(3, 5, 7, 9),
         embedding=choice(50, 100),
         lr=round(rng.uniform(0.1, 1), 4),
         seed=int(rng.integers(1, 1001)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.readings import DEPARTURES
 from theano_cwrnn.study import published
@@ -11,12 +12,17 @@ from theano_cwrnn.study.table import NOTHING, Table, mean, mean_and_sd, number
 Runs = Mapping[str, Sequence[Record]]  # by the row's name
 
 
-def table_5_9(runs: Runs, *, on_atis: bool = True) -> Table:
-    """On other data the published scores say nothing, so they are left out."""
+def on_atis(runs: Runs) -> bool:
+    """On other data the published scores say nothing, so tables leave them out."""
+    return all(record.corpus == "atis" for records in runs.values() for record in records)
+
+
+def table_5_9(runs: Runs) -> Table:
+    """Our mean beside each published score."""
     rows = []
     for model, records in runs.items():
         scores = scores_on_test(records)
-        ours, cited = mean(scores), published.SCORES[model] if on_atis else None
+        ours, cited = mean(scores), published.SCORES[model] if on_atis(runs) else None
         seconds = mean([record.seconds for record in records if record.finished])
         rows.append(
             [
@@ -35,6 +41,8 @@ def table_5_9(runs: Runs, *, on_atis: bool = True) -> Table:
 
 def table_5_10(runs: Runs) -> Table:
     """Our means, ranked among the published scores."""
+    if not on_atis(runs):
+        raise UserError("Table 5.10 ranks scores on ATIS, so it needs --data atis.")
     entries = [(f1, name, number(f1), "cited") for name, f1 in published.TABLE_5_10.items()]
     for model, records in runs.items():
         title, cited, scores = MODELS[model].title, published.SCORES[model], scores_on_test(records)
@@ -44,7 +52,7 @@ def table_5_10(runs: Runs) -> Table:
     ranked = enumerate(sorted(entries, reverse=True), start=1)
     rows = [[str(rank), *cells] for rank, (_, *cells) in ranked]
     caveat = "A cited score may be the best of many runs. A measured one is a mean."
-    title = f"Table 5.10: published test F1 on ATIS, and ours on {_data(runs)}"
+    title = f"Table 5.10: test F1 on {_data(runs)}"
     return Table(title, ["Rank", "Model", "F1", "Source"], rows, [caveat, *notes_on(runs)])
 
 
@@ -61,7 +69,8 @@ def readings_table(runs: Runs) -> Table:
     for name in sorted(runs, key=rank):
         records, model = runs[name], runs[name][0].settings.model
         scores = scores_on_test(records)
-        gap = number(ours - published.SCORES[model], "+.2f") if (ours := mean(scores)) else NOTHING
+        ours = mean(scores) if on_atis(runs) else None
+        gap = number(ours - published.SCORES[model], "+.2f") if ours else NOTHING
         rows.append(
             [name, mean_and_sd(validation(records)), mean_and_sd(scores), gap, str(len(scores))]
         )
@@ -74,12 +83,13 @@ def notes_on(runs: Runs) -> list[str]:
     """How the runs were made, and where that departs from the thesis's text."""
     first = next(iter(runs.values()))[0]
     settings = first.settings
-    method = (
+    method = [
         f"Run on {first.library}: at most {settings.epochs} epochs, patience {settings.patience}. "
-        "Settings and epochs were chosen on validation. ± is the sd over seeds."
-    )
+        "± is the sd over seeds.",
+        "Epochs and settings are chosen on validation (without TRIALS, the settings on ATIS fold 0).",
+    ]
     departures = DEPARTURES if settings.recipe == "thesis" else ()
-    return [method, *(f"Departure: {text}" for text in departures), *_failures(runs)]
+    return [*method, *(f"Departure: {text}" for text in departures), *_failures(runs)]
 
 
 def _failures(runs: Runs) -> list[str]:

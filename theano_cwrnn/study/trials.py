@@ -2,15 +2,17 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
-from theano_cwrnn import __version__
 from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.errors import DivergedError
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.records import Record
-from theano_cwrnn.versions import LIBRARY
+from theano_cwrnn.versions import LIBRARY, commit
+
+# Raise it whenever the same settings come to train differently. A test of recorded losses insists.
+REVISION = 1
 
 
 @dataclass(frozen=True)
@@ -23,13 +25,19 @@ class Trial:
     @cached_property
     def name(self) -> str:
         """Changes with anything that could change the result."""
-        causes = [self.settings.to_dict(), self.corpus.fingerprint, LIBRARY, __version__]
+        causes = [self.settings.to_dict(), self.corpus.fingerprint, LIBRARY, REVISION]
+        causes.append(asdict(self.settings.read_as))
         digest = hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:12]
         return f"{self.settings.model}-seed{self.settings.seed}-{digest}"
 
+    def blank_record(self) -> Record:
+        """What is known before training."""
+        corpus = self.corpus
+        return Record(self.settings, corpus.title, LIBRARY, corpus.name, corpus.fold, commit())
+
     def failed(self, error: BaseException) -> "Outcome":
         """The outcome, had it raised this."""
-        blank = Record(self.settings, self.corpus.title, LIBRARY)
+        blank = self.blank_record()
         if isinstance(error, DivergedError):
             return Outcome(replace(blank, status="diverged", problem=str(error)))
         return Outcome(replace(blank, status="crashed", problem=f"{type(error).__name__}: {error}"))

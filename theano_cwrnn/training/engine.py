@@ -28,12 +28,23 @@ class Engine:
 
     def train(self, weights: Weights, sentences: Encoded) -> NDArray[np.float32]:
         """Step through the sentences in order, changing the weights. Gives each word's loss."""
-        (losses,) = self.training(sentences.spans, self.constants | weights | sentences.columns)
-        return losses
+        arrays = self.constants | weights | sentences.columns
+        return self.training(_not_empty(sentences.spans), arrays)[0]
 
     def tag(self, expected_weights: Weights, sentences: Encoded) -> NDArray[np.int64]:
         """Each word's label id. The weights are those of `Network.expected`."""
-        arrays = self.constants | expected_weights | sentences.columns
-        spans = sentences.spans
-        (labels,) = self.tagging(spans[spans[:, 0] < spans[:, 1]], arrays)  # scan needs a word
-        return labels
+        arrays, spans = self.constants | expected_weights, sentences.spans
+        labels = np.zeros(len(sentences.columns["words"]), np.int64)
+        if not len(labels):
+            return labels
+        if len(spans) > 1 and self.network.tags_abreast:
+            groups, origins = sentences.abreast
+            (labels[origins],) = self.tagging(groups.spans, arrays | groups.columns)
+            return labels
+        alone = {"abreast": labels + 1}
+        return self.tagging(_not_empty(spans), arrays | sentences.columns | alone)[0]
+
+
+def _not_empty(spans: NDArray[np.int64]) -> NDArray[np.int64]:
+    """A scan needs a word."""
+    return spans[spans[:, 0] < spans[:, 1]]

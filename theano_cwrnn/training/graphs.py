@@ -27,10 +27,12 @@ def training_graph(network: Network) -> Graph:
 
 
 def tagging_graph(network: Network) -> Graph:
-    """The output is each word's label."""
+    """The output is each word's label. A span of words is one of `Encoded.abreast`."""
     p, words = network.symbols(), symbol("words", 1, "int32")
-    scores = network.scores(p, p["E"][pad(words, p["window"])])
-    return Graph([words], [best_labels(scores)])
+    company = symbol("abreast", 1, "int64")
+    abreast = company[0] if network.tags_abreast else None
+    scores = network.scores(p, p["E"][pad(words, p["window"], abreast)], abreast)
+    return Graph([words, company], [best_labels(scores)])
 
 
 def _at_unit_length(rows: Variable) -> Variable:

@@ -19,7 +19,7 @@ from theano_cwrnn.training.progress import Epoch, Progress
 DIVERGED_LOSS = 100.0
 
 
-class Benchmark:
+class HeldOut:
     """Labelled sentences, ready to be scored again and again."""
 
     def __init__(self, sentences: Sequence[Sentence], vocabulary: Vocabulary) -> None:
@@ -46,7 +46,7 @@ class Trainer:
         self.settings = settings
         self.network = Network(settings, len(vocabulary.words), len(vocabulary.labels))
         self.engine = Engine(self.network, rewrites=rewrites)
-        self.valid = Benchmark(valid, vocabulary)
+        self.valid = HeldOut(valid, vocabulary)
         self.train = encode([sentence.words for sentence in train], vocabulary)
         labels = chain.from_iterable(sentence.labels for sentence in train)
         self.train.columns["labels"] = vocabulary.label_ids(labels)
@@ -71,10 +71,10 @@ class Trainer:
             progress.record(Epoch(number, loss, f1, time.perf_counter() - began))
             yield progress.history[-1]
 
-    def score(self, progress: Progress, benchmark: Benchmark) -> float:
+    def score(self, progress: Progress, held_out: HeldOut) -> float:
         """The F1 of the latest weights."""
         weights = self.network.expected(progress.weights)
-        return benchmark.f1(self.engine.tag(weights, benchmark.encoded))
+        return held_out.f1(self.engine.tag(weights, held_out.encoded))
 
     def shuffled(self, epoch: int) -> Encoded:
         """The training sentences in an epoch's order, with its noise."""

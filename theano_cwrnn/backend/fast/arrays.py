@@ -25,5 +25,10 @@ def copy(source: Any, target: Any) -> None:
     """Numba's own slice assignment spends a division on each element."""
     if source.shape != target.shape:
         raise ValueError("A result has the wrong shape.")
-    for index in np.ndindex(target.shape):
-        target[index] = source[index]
+    if target.ndim == 2:  # spelt out, because LLVM does not vectorise ndindex's general form
+        for i in range(target.shape[0]):
+            for j in range(target.shape[1]):
+                target[i, j] = source[i, j]
+    else:
+        for index in np.ndindex(target.shape):
+            target[index] = source[index]

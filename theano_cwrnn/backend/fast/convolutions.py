@@ -1,4 +1,4 @@
-"""Two-dimensional convolution as matrix products with overlapping views of a row."""
+"""Two-dimensional convolution and its gradient, on our FFT."""
 
 from typing import Any
 
@@ -7,48 +7,24 @@ from pytensor.graph import Apply
 from pytensor.tensor.blockwise import Blockwise
 from pytensor.tensor.signal.conv import Convolve2d
 
-from theano_cwrnn.backend.fast.linking import ABSENT, jit
+from theano_cwrnn.backend.fast.fourier_kernel import convolve
+from theano_cwrnn.backend.fast.linking import jit
 from theano_cwrnn.backend.fast.operation import NumbaOp
-from theano_cwrnn.backend.fast.product_kernels import WIDE, add_product
 from theano_cwrnn.backend.library import T, Variable
 
 
 @jit
 def _wide(x: Any, kernel: Any) -> Any:
-    (rows, columns), (height, width) = x.shape, kernel.shape
-    out = np.zeros((rows + height - 1, columns + width - 1), np.float32)
-    padded = np.zeros(width + 2 * columns, np.float32)
-    for i in range(height):
-        for j in range(width):
-            padded[columns + j] = kernel[i, j]
-        # The Toeplitz matrix is a band, so each strip of the output needs only some of x.
-        for left in range(0, out.shape[1], WIDE):
-            count = min(WIDE, out.shape[1] - left)
-            first, last = max(0, left - width + 1), min(columns, left + count)
-            toeplitz = _sliding(padded[columns + left - first :], -1)
-            some, strip = x[:, first:], out[i:, left:]
-            add_product(rows, count, last - first, 1.0, some, toeplitz, strip, ABSENT, ABSENT)
+    out = np.empty((len(x) + len(kernel) - 1, x.shape[1] + kernel.shape[1] - 1), np.float32)
+    convolve(x, x.shape, kernel, kernel.shape, out, True)
     return out
 
 
 @jit
 def _correlate(big: Any, small: Any) -> Any:
-    big = np.ascontiguousarray(big)
-    (rows, columns), (height, width) = big.shape, small.shape
-    out = np.zeros((rows - height + 1, columns - width + 1), np.float32)
-    for row in range(rows):
-        # This row of big meets row i of small in row `row - i` of the output.
-        first, last = max(0, row - len(out) + 1), min(row, height - 1)
-        hankel, upwards = _sliding(big[row], 1), out[row - first :: -1]
-        count, some = last - first + 1, small[first:]
-        add_product(count, out.shape[1], width, 1.0, some, hankel, upwards, ABSENT, ABSENT)
+    out = np.empty((len(big) - len(small) + 1, big.shape[1] - small.shape[1] + 1), np.float32)
+    convolve(big, big.shape, small[::-1, ::-1], small.shape, out, False)
     return out
-
-
-@jit
-def _sliding(vector: Any, shift: int) -> Any:
-    """The matrix whose entry (i, j) lies ``shift * i + j`` floats from the vector's start."""
-    return np.lib.stride_tricks.as_strided(vector, (1, 1), (4 * shift, 4))
 
 
 class Correlation(NumbaOp):

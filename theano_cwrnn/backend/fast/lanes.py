@@ -91,6 +91,16 @@ def scalar_at(_: Any, address: Any) -> Any:
 
 
 @intrinsic
+def set_scalar(_: Any, address: Any, value: Any) -> Any:
+    """The reverse of `scalar_at`."""
+
+    def emit(_: Any, builder: Any, __: Any, values: Any) -> None:
+        builder.store(values[1], builder.inttoptr(values[0], _FLOATS.element.as_pointer()))
+
+    return types.void(types.intp, types.float32), emit
+
+
+@intrinsic
 def load(_: Any, like: Any, address: Any, count: Any) -> Any:
     """``count`` floats from an address, filling all registers but the last, whose rest is zero."""
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -114,6 +116,7 @@ class DifferentiableLoop(Loop):
         lefts = dict(zip(step.state, traces[n:], strict=False))
         lefts |= zip(_lefts(step), recorded[len(wrt) :], strict=True)
 
+        given = dict(zip(step.invariants, invariants, strict=True))
         slopes = {item: by_turn[item] for item in step.items if item in by_turn}
         slopes |= {old: by_turn[old][0] for old in step.state}
         for weight in filter(_is_real, step.invariants):
@@ -122,8 +125,8 @@ class DifferentiableLoop(Loop):
                 left, right = product.owner.inputs[:2]
                 if right is weight:
                     shares.append(Product()(lefts[left].T, by_turn[product]))
-            slopes[weight] = T.add(*shares) if len(shares) > 1 else shares[0]
-        return [slopes.get(given, disconnected_type()) for given in step.inputs]
+            slopes[weight] = reduce(add, shares) if shares else T.zeros_like(given[weight])
+        return [slopes.get(variable, disconnected_type()) for variable in step.inputs]
 
 
 def _backward_step(step: Step) -> tuple[Step, list[Variable]]:

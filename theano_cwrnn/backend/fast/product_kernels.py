@@ -116,7 +116,7 @@ def _strip(zero: Vector, count: int, work: Any) -> None:
 _fitted_strip = _fitted(_strip, _WIDEST)
 
 
-@kernel(*[types.intp] * 3, types.float32, *[MATRIX] * 5)
+@kernel(*[types.intp] * 3, types.float32, *[MATRIX] * 4, types.intp, MATRIX)
 def add_product(
     m: int,
     n: int,
@@ -126,9 +126,13 @@ def add_product(
     b: Matrix,
     c: Matrix,
     wanted: Matrix,
+    group: int,
     mask: Matrix,
 ) -> None:
-    """``c += scale * mask * (a @ b)``, at least where ``wanted``. Rows of b and c are dense."""
+    """``c += scale * mask * (a @ b)``, with dense rows in b and c.
+
+    Entries that are not ``wanted`` may be skipped. A row of those flags covers ``group`` rows.
+    """
     indices = np.empty(m + inner, np.intp)
     rows, depth, widest = indices[:m], indices[m:], zeros(_WIDEST)
     # A narrow last strip would wait on its few sums, so it joins the one before.
@@ -137,7 +141,7 @@ def add_product(
         n_rows = n_depth = 0
         for i in range(m):
             rows[n_rows] = i
-            n_rows += not wanted[0] or any_flag(widest, at(wanted, i, column), count)
+            n_rows += not wanted[0] or any_flag(widest, at(wanted, i // group, column), count)
         # Looking for zeros in b costs one row's work, so it pays only when rows are many.
         for k in range(inner if n_rows else 0):
             depth[n_depth] = k

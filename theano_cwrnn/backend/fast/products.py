@@ -26,22 +26,22 @@ def _require(fits: bool) -> None:
 
 
 @jit
-def _product(a: Any, b: Any, wanted: Any = ABSENT) -> Any:
+def _product(a: Any, b: Any, wanted: Any = ABSENT, group: int = 1) -> Any:
     _require(a.shape[-1] == b.shape[0])
     c = np.zeros((*a.shape[:-1], b.shape[1]), np.float32)
     b = np.ascontiguousarray(b)
-    if a.ndim == 1:
+    if a.ndim == 1 or len(a) == 1:
         row_product(b.shape[1], len(b), a, b, c, wanted)
     else:
-        add_product(len(a), b.shape[1], len(b), 1.0, a, b, c, wanted, ABSENT)
+        add_product(len(a), b.shape[1], len(b), 1.0, a, b, c, wanted, group, ABSENT)
     return c
 
 
 @jit
 def _product_where(a: Any, b: Any, wanted: Any) -> Any:
-    _require(wanted.shape == (*a.shape[:-1], b.shape[1]))
-    wanted = np.ascontiguousarray(wanted)
-    return _product(a, b, wanted)
+    group, extra = divmod(len(a), len(wanted)) if a.ndim == 2 else (1, 0)
+    _require(wanted.ndim == a.ndim and wanted.shape[-1] == b.shape[1] and extra == 0)
+    return _product(a, b, np.ascontiguousarray(wanted), group)
 
 
 @jit
@@ -57,7 +57,7 @@ def _product_transposed(a: Any, b: Any) -> Any:
 def _add_product(c: Any, scale: Any, a: Any, b: Any, mask: Any = ABSENT) -> Any:
     _require(a.shape[1] == len(b) and c.shape == (len(a), b.shape[1]))
     b, c = np.ascontiguousarray(b), np.ascontiguousarray(c)
-    add_product(len(a), b.shape[1], len(b), scale.item(), a, b, c, ABSENT, mask)
+    add_product(len(a), b.shape[1], len(b), scale.item(), a, b, c, ABSENT, 1, mask)
     return c
 
 
@@ -69,7 +69,10 @@ def _add_masked_product(c: Any, scale: Any, a: Any, b: Any, mask: Any) -> Any:
 
 
 class Product(NumbaOp):
-    """``a @ b`` for a vector or matrix a. A third input marks the entries that anyone reads."""
+    """``a @ b`` for a vector or matrix a.
+
+    A third input marks the entries that anyone reads. Each of its rows may cover several.
+    """
 
     __props__ = ()
 

@@ -12,7 +12,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 # Cached code calls the kernels by name, so they must be linked first.
-from theano_cwrnn.backend.fast import product_kernels, transposed_kernel  # noqa: F401
+from theano_cwrnn.backend.fast import fourier_kernel, product_kernels, transposed_kernel  # noqa: F401
 from theano_cwrnn.backend.fast.cache import cached_in, digest
 from theano_cwrnn.backend.graph import Graph
 from theano_cwrnn.backend.library import Variable, graph_inputs, io_toposort, theano
@@ -44,7 +44,7 @@ def _load_or_compile(graph: Graph, path: Path) -> Any:
     source = _sweep_source(graph)
     if not path.exists() or path.read_text() != source:
         path.write_text(source)
-    # Numba looks at a function's globals only when it has nothing cached.
+    # Numba reads a function's globals only on a cache miss, so failing to find them is the test.
     with suppress(numba.TypingError):
         return _sweep(graph, path)
 

@@ -3,19 +3,22 @@
 from pytensor.graph import Apply
 
 from theano_cwrnn.backend.fast.convolutions import use_convolution
+from theano_cwrnn.backend.fast.loops import DifferentiableLoop, Loop
 from theano_cwrnn.backend.fast.masks import use_masks
 from theano_cwrnn.backend.fast.products import update_in_place, use_products
 from theano_cwrnn.backend.fast.reductions import use_log_softmax
 from theano_cwrnn.backend.fast.rows import put_rows_in_place
 from theano_cwrnn.backend.fast.scans import use_loops
-from theano_cwrnn.backend.graph import Graph, differentiate, rebuild
-from theano_cwrnn.backend.library import Variable
+from theano_cwrnn.backend.graph import Gradient, Graph, differentiate, rebuild
+from theano_cwrnn.backend.library import Variable, io_toposort
 
 
 def rewrite(graph: Graph) -> list[Variable]:
     """The graph's results, computed another way."""
     results = rebuild(graph.results, _use_kernels)
-    results = differentiate(rebuild(results, use_loops(_use_kernels)))
+    needs_gradient = any(isinstance(node.op, Gradient) for node in io_toposort([], results))
+    loops = use_loops(_use_kernels, DifferentiableLoop if needs_gradient else Loop)
+    results = differentiate(rebuild(results, loops))
     results = rebuild(results, put_rows_in_place(graph.updates))
     outputs, updated = results[: len(graph.outputs)], results[len(graph.outputs) :]
     return [*outputs, *map(update_in_place, graph.updates, updated)]

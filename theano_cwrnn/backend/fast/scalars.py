@@ -7,7 +7,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
-from pytensor.link.numba.dispatch.basic import register_funcify_and_cache_key
+from pytensor.link.numba.dispatch.basic import (
+    numba_funcify_and_cache_key,
+    register_funcify_and_cache_key,
+)
 from pytensor.scalar import basic as scalar
 from pytensor.scalar.math import Sigmoid
 from pytensor.tensor.elemwise import Elemwise
@@ -106,6 +109,17 @@ class Vectorised(scalar.ScalarOp):
 @register_funcify_and_cache_key(Vectorised)
 def _funcify(op: Vectorised, node: Any, **_: Any) -> Any:
     return _FUNCTIONS[type(op.original), node.outputs[0].dtype], digest(TOOLCHAIN, str(op))
+
+
+_funcify_composite = numba_funcify_and_cache_key.dispatch(scalar.Composite)
+
+
+@register_funcify_and_cache_key(scalar.Composite)
+def _funcify_inlined(op: Any, node: Any, **options: Any) -> Any:
+    """LLVM leaves a long fused expression as a call, and a loop of calls does not vectorise."""
+    function, key = _funcify_composite(op, node, **options)
+    function.targetoptions["forceinline"] = True
+    return function, key and digest(key, "inlined")
 
 
 def use_vectorised_scalars(node: Any) -> Any:

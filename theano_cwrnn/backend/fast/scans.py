@@ -7,9 +7,10 @@ from pytensor import scalar
 from pytensor.graph import Apply, vectorize_graph
 from pytensor.graph.traversal import ancestors
 from pytensor.scan.op import Scan
-from pytensor.tensor.elemwise import Elemwise
+from pytensor.tensor.shape import Reshape
+from pytensor.tensor.subtensor import Subtensor
 
-from theano_cwrnn.backend.fast.loops import DifferentiableLoop, Step
+from theano_cwrnn.backend.fast.loops import Loop, Step
 from theano_cwrnn.backend.fast.operation import made_by
 from theano_cwrnn.backend.fast.products import Product
 from theano_cwrnn.backend.graph import Rule, rebuild
@@ -18,20 +19,23 @@ from theano_cwrnn.backend.library import SCAN_NAME, Variable, io_toposort
 # For each input of a step, what the graph around the loop gives it.
 Outside = dict[Variable, Variable]
 
+# Skipped entries are zero. Under a log or a division they would make the gradient NaN.
+_SMOOTH_AT_ZERO = (scalar.Add, scalar.Sub, scalar.Mul, scalar.Sigmoid, scalar.Tanh)
 
-def use_loops(use_kernels: Rule) -> Rule:
+
+def use_loops(use_kernels: Rule, kind: type[Loop]) -> Rule:
     """A rule that replaces each of our scans, and applies ``use_kernels`` to its step."""
     traces: dict[Apply, list[Variable]] = {}
 
-    def rule(_: Apply, inputs: list[Variable]) -> list[Variable] | None:
+    def rule(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
         # The library's scan returns each buffer less its first row, the initial state.
-        buffer = inputs[0] if inputs else None
+        buffer = inputs[0] if isinstance(node.op, Subtensor) else None
         if buffer is None or not made_by(buffer, Scan) or buffer.owner.op.name != SCAN_NAME:
             return None
         if buffer.owner not in traces:
             step, outside = _unwrap(buffer.owner, use_kernels)
             step, outside = _hoist(*_skip_unread(step, outside))
-            loop = DifferentiableLoop(step)
+            loop = kind(step)
             traces[buffer.owner] = loop(*(outside[v] for v in step.inputs), return_list=True)
         return [traces[buffer.owner][buffer.index]]
 
@@ -44,10 +48,15 @@ def _unwrap(node: Apply, use_kernels: Rule) -> tuple[Step, Outside]:
     results = rebuild(op.inner_outputs, use_kernels, dict(zip(op.inner_inputs, inner, strict=True)))
     step = Step(op.inner_seqs(inner), op.inner_sitsot(inner), op.inner_non_seqs(inner), results)
     # The library passes sequence[0:][:n], and set_subtensor(empty[:1], initial[None]).
-    sequences = [cut.owner.inputs[0].owner.inputs[0] for cut in op.outer_seqs(node.inputs)]
+    sequences = [_uncut(_uncut(sequence)) for sequence in op.outer_seqs(node.inputs)]
     initial = [buffer.owner.inputs[1].owner.inputs[0] for buffer in op.outer_sitsot(node.inputs)]
     given = [*sequences, *initial, *op.outer_non_seqs(node.inputs)]
     return step, dict(zip(step.inputs, given, strict=True))
+
+
+def _uncut(variable: Variable) -> Variable:
+    assert made_by(variable, Subtensor), "this release of PyTensor builds scans in another way"
+    return variable.owner.inputs[0]
 
 
 def _skip_unread(step: Step, outside: Outside) -> tuple[Step, Outside]:
@@ -55,11 +64,14 @@ def _skip_unread(step: Step, outside: Outside) -> tuple[Step, Outside]:
     thinned: Outside = {}
 
     def only_where(flags: Variable, value: Variable) -> Variable:
-        if value.broadcastable != flags.broadcastable:
+        if any(value.broadcastable) or flags.broadcastable[-1]:
             return value
         if made_by(value, Product) and len(value.owner.inputs) == 2:
             return Product()(*value.owner.inputs, flags)
-        if made_by(value, Elemwise):
+        if made_by(value, Reshape) and flags.broadcastable == (False, True, False):
+            rows, shape = value.owner.inputs  # (turns * group, n) as (turns, group, n)
+            return value.owner.op(only_where(flags[:, 0], rows), shape) if rows.ndim == 2 else value
+        if made_by(value, _SMOOTH_AT_ZERO):
             return value.owner.op(*(only_where(flags, operand) for operand in value.owner.inputs))
         if value in step.items and not _depends(flags, step.state):
             item = value.type()
