@@ -38,7 +38,7 @@ help:
 	@echo 'make demo            Table 5.9 on a small synthetic corpus, offline'
 	@echo 'make report          one HTML page of the committed study, with no training'
 	@echo 'make study           run the whole study again, into results/  [PARTS=...]'
-	@echo 'make bench           time us beside JAX, PyTorch and Theano  [CONLLEVAL_PL=path]'
+	@echo 'make bench           time us beside JAX, PyTorch and Theano  [CONLLEVAL_PL=path] [BENCH=options]'
 	@echo 'make setup, test, lint, lock'
 	@echo 'BACKEND=theano runs any of them on Theano 1.0.5.'
 
@@ -83,7 +83,7 @@ lint: $(READY)
 bench: $(READY) .venv-bench/.peers
 	@$(MAKE) --no-print-directory setup BACKEND=theano VENV=.venv-theano PYTHON=
 	@$(BIN)/python -m benchmarks --peers .venv-bench/bin/python --theano .venv-theano/bin/python \
-		$(call option,perl,CONLLEVAL_PL) $(call option,out,OUT) $(if $(ONLY),--only $(ONLY))
+		$(call option,perl,CONLLEVAL_PL) $(call option,out,OUT) $(BENCH)
 
 # Needs uv. One file serves every Python, through markers.
 lock:

@@ -24,6 +24,8 @@ def main() -> int:
     path, source = options.out / "bench.json", results.provenance(_command(options))
     done, failed = results.load(path), []
     wanted = options.only or [name for name in names if name not in done]
+    if kept := len(set(done) - set(wanted)):
+        print(f"Reusing {kept} cases that this commit has finished in {path}.", file=sys.stderr)
     for case in (case for case in cases if case.name in wanted):
         if case.measure is None:
             print(f"{case.name}: skipped, as it needs --perl", file=sys.stderr)

@@ -65,7 +65,6 @@ def _training(field: Entrants, with_theano: Entrants, theano_all: bool) -> Itera
     smallest, largest = Settings(window=3), Settings(window=9, embedding=100)
     yield case("smallest", "CW-RNN, window 3", smallest, with_theano)
     yield case("largest", "CW-RNN, window 9, embedding 100", largest, with_theano)
-    # A layer this wide diverges at the usual rate.
     wide = Settings(hidden=800, periods=doubling_periods(8), lr=0.1)
     yield case("wide", "CW-RNN, 800 units, 8 modules", wide, with_theano)
     yield case("conll2000", "CW-RNN, CoNLL-2000", cwrnn, field, "conll2000")
@@ -77,7 +76,7 @@ def _training(field: Entrants, with_theano: Entrants, theano_all: bool) -> Itera
 def _tagging(field: Entrants) -> Iterator[Case]:
     kinds = [("tag", "a corpus", races.tagging), ("latency", "one sentence", races.latency)]
     for prefix, what, race in kinds:
-        for model in ("cwrnn", "elman", "bi-gru"):
+        for model in ("cwrnn", "conv-cwrnn", "elman"):
             measure = partial(race, _settings(model), field)
             yield Case(TAGGING, f"{prefix}-{model}", f"{MODELS[model].title}, {what}", measure, 1.5)
 
@@ -92,7 +91,9 @@ def _limits() -> Iterator[Case]:
     yield case("ten-times", "Ten times ATIS, against ATIS", measure, at_most=11)
     measure = partial(limits.long_sentence, 10_000)
     yield case("long-sentence", "Training on and tagging 10,000 words as one", measure, unit=" s")
-    yield case("memory", "Peak memory on ATIS", limits.training_memory, at_most=600, unit=" MB")
+    yield case(
+        "memory", "Peak memory on ATIS, warm cache", limits.training_memory, at_most=600, unit=" MB"
+    )
     for cache, start, seconds in (("warm", limits.warm_start, 3), ("cold", limits.cold_start, 30)):
         for model in ("cwrnn", "conv-cwrnn"):
             title = f"{MODELS[model].title}'s first step, {cache} cache"

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-CORES = sorted(os.sched_getaffinity(0))
+CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else [0]
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
 # These would hold OpenBLAS to another processor's kernels, and make every start parse its sources.
 UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE")
@@ -35,6 +36,8 @@ def run(
     env: Mapping[str, str] | None = None,
     stdin: Path = Path(os.devnull),
 ) -> Finished:
+    if sys.platform != "linux":
+        raise BenchmarkError("Pinning to a core and reading peak memory need Linux.")
     words = [str(word) for word in command]
     inherited = {name: value for name, value in os.environ.items() if name not in UNSET}
     env = {**inherited, **ONE_THREAD, **(env or {})}

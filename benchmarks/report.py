@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from textwrap import fill
 
 from benchmarks.agreement import COMPARED_SENTENCES
@@ -20,7 +21,7 @@ with the middle lengths of {DISTINCT_LENGTHS} quantiles, and the time is scaled 
 words. An epoch's sample is {TRAINING_SAMPLE} training sentences and the same share of the
 validation split; the row "every sentence" is not sampled. Tagging a corpus is scaled from
 {TAGGING_SAMPLE:,} sentences to ATIS's training split. Tagging runs from word ids to label ids, with
-the peers' sentences batched by length beforehand; F1 is left out. Each word's loss in the first
+everyone's sentences grouped by length beforehand; F1 is left out. Each word's loss in the first
 {COMPARED_SENTENCES} sentences, and the labels, must agree with ours; DropConnect is checked at rate
 0 and timed at 0.2. A ratio is the fastest peer's time over ours. Theano runs our own graph, without
 our rewrites."""
@@ -81,6 +82,10 @@ def _race_rows(cases: Sequence[Case], figures: Figures) -> list[Row]:
 
 def _limit_rows(cases: Sequence[Case], figures: Figures) -> list[Row]:
     rows = [[c.title, *verdict(c, figures.get(c.name, {}).get("value"))] for c in cases]
+    for case in cases:  # only a cold start includes the compiler's memory
+        if case.name.startswith("cold") and case.name in figures:
+            memory = replace(case, at_most=600, unit=" MB")
+            rows.append([f"{case.title}: memory", *verdict(memory, figures[case.name]["peak_mb"])])
     return [["Case", "Measured", "Required", "Met"], *rows]
 
 

@@ -3,37 +3,33 @@
 import json
 import platform
 import re
-import subprocess
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from benchmarks.processes import ROOT
+from theano_cwrnn.files import write_json
+from theano_cwrnn.versions import commit, versions
 
 Figures: TypeAlias = dict[str, Any]
 Results: TypeAlias = dict[str, dict[str, Any]]
 
 
 def load(path: Path) -> Results:
-    return json.loads(path.read_text()) if path.exists() else {}
+    """What an interrupted run had finished, unless the code or a library has changed since."""
+    saved = json.loads(path.read_text()) if path.exists() else {}
+    now = (commit(), versions())
+    return {name: case for name, case in saved.items() if (case["commit"], case["versions"]) == now}
 
 
 def save(path: Path, results: Results) -> None:
-    """By renaming, so that an interrupted run can resume."""
-    draft = path.with_suffix(".draft")
-    draft.write_text(json.dumps(results, indent=1) + "\n")
-    draft.replace(path)
+    write_json(path, results)
 
 
 def provenance(command: str) -> dict[str, Any]:
     """Kept with every case, since a rerun replaces only some of them."""
-    describe = ["git", "describe", "--always", "--dirty"]
-    commit = subprocess.run(describe, cwd=ROOT, capture_output=True, text=True).stdout.strip()
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    versions = {name: version(name) for name in ("numpy", "pytensor", "numba")}
     return {
         "command": command,
-        "commit": commit or "unknown",
+        "commit": commit(),
         "cpu": cpu[1] if cpu else platform.machine(),
-        "versions": versions | {"python": platform.python_version()},
+        "versions": versions(),
     }

@@ -1,16 +1,18 @@
 """Figure 5.3 of the thesis."""
 
-from theano_cwrnn.cli.display import say, show
-from theano_cwrnn.cli.experiment import Plan
+from theano_cwrnn.cli.conclusion import conclude, present
+from theano_cwrnn.cli.display import say
 from theano_cwrnn.cli.script import Request, launch_experiment
-from theano_cwrnn.files import write_atomically, write_json
+from theano_cwrnn.files import write_atomically
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study.records import FORMAT_VERSION
+from theano_cwrnn.study.claims import COMPARED
+from theano_cwrnn.study.experiment import Plan
+from theano_cwrnn.study.records import Runs
 from theano_cwrnn.study.space import fresh_seeds
-from theano_cwrnn.study.thesis import Runs
+from theano_cwrnn.study.summary import summary
 from theano_cwrnn.study.trials import Trial
 
-MODELS_SHOWN, USUAL_TRIALS = ("cwrnn", "elman"), 20
+USUAL_TRIALS = 20
 
 
 def committed_search(request: Request) -> Runs | None:
@@ -19,15 +21,15 @@ def committed_search(request: Request) -> Runs | None:
         return None
     search = request.results.read("search")
     asked = request.experiment.corpus.title, request.epochs
-    for model in MODELS_SHOWN:
+    for model in COMPARED:
         if {(run.data, run.settings.epochs) for run in search.get(model, [])} != {asked}:
             return None
-    return {model: search[model] for model in MODELS_SHOWN}
+    return {model: search[model] for model in COMPARED}
 
 
 def new_search(request: Request) -> Plan:
     """Each draw with its own seed, then with fresh ones up to the number asked for."""
-    bases = [Settings(model, epochs=request.epochs) for model in MODELS_SHOWN]
+    bases = [Settings(model, epochs=request.epochs) for model in COMPARED]
     return {
         model: [
             Trial(draw.corpus, settings)
@@ -56,16 +58,9 @@ def reproduce(request: Request) -> None:
     write_atomically(picture, canvas.png(figures.figure_5_3(search)))
     say(f"Wrote {picture}.")
     if plan:
-        experiment.conclude(plan, table, committed=False)
+        conclude(experiment, plan, table, committed=False)
         return
-    rows = [
-        {"model": model, "runs": [run.to_dict() | {"f1": run.test_f1} for run in runs]}
-        for model, runs in search.items()
-    ]
-    heading = {"format_version": FORMAT_VERSION, "title": table.title, "committed": True}
-    origin = request.results.provenance().get("search", {}) | {"data": experiment.corpus.title}
-    write_json(experiment.folder / "table.json", heading | origin | {"rows": rows})
-    show(table)
+    present(experiment.folder, table, summary(table, search, {}) | {"committed": True})
 
 
 if __name__ == "__main__":

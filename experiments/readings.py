@@ -1,5 +1,6 @@
 """Other ways to read the thesis."""
 
+from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.script import Request, launch_experiment
 from theano_cwrnn.study.alternatives import MODELS_READ, alternatives
 from theano_cwrnn.study.thesis import readings_table
@@ -9,7 +10,7 @@ def reproduce(request: Request) -> None:
     """Train each reading of the thesis, and rank them on validation."""
     experiment = request.experiment
     plan = experiment.repeat(alternatives(request.choose(MODELS_READ)), request.seeds)
-    experiment.conclude(plan, readings_table(experiment.run(plan)))
+    conclude(experiment, plan, readings_table(experiment.run(plan)))
 
 
 if __name__ == "__main__":

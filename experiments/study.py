@@ -8,18 +8,21 @@ from typing import Annotated
 from typer import Argument
 
 from theano_cwrnn.cli import options
-from theano_cwrnn.cli.experiment import Experiment, Plan
+from theano_cwrnn.cli.display import say
 from theano_cwrnn.cli.script import committed_results, launch
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study import published
 from theano_cwrnn.study.alternatives import alternatives
+from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
+from theano_cwrnn.study.recall import recall_plan
 from theano_cwrnn.study.results import Results
 from theano_cwrnn.study.trials import Trial
-from theano_cwrnn.versions import IS_THEANO
+from theano_cwrnn.versions import IS_THEANO, commit
 
-TRIALS, SEEDS, SEEDS_A_READING, FOLDS = 20, 5, 2, 5
+TRIALS, FOLDS = 20, 5
+SEEDS, SEEDS_A_CLAIM, SEEDS_A_READING = 5, 3, 2
 
 
 class Part(str, Enum):
@@ -27,6 +30,7 @@ class Part(str, Enum):
     SEEDS = "seeds"
     READINGS = "readings"
     FOLDS = "folds"
+    CLAIMS = "claims"
     THEANO = "theano"
 
 
@@ -56,11 +60,18 @@ def main(
     if not set(parts or []) <= set(possible):
         raise UserError("The part called theano, and no other, runs with BACKEND=theano.")
     results = committed_results(main)
-    experiment = Experiment.open("study", load_corpus("atis"), None, jobs)
+    experiment = Experiment.open("study", load_corpus("atis"), None, jobs, say)
     for part in parts or possible:
-        runs = experiment.run(plan_for(part, experiment, results))
         command = f"make study PARTS={part.value}{' BACKEND=theano' if IS_THEANO else ''}"
-        results.write(part.value, runs, command, detail=part is Part.SEEDS)
+        if part is Part.CLAIMS:
+            from theano_cwrnn.study.probes import measure_claims  # imports the compiler
+
+            plan = recall_plan(SEEDS_A_CLAIM, Settings.epochs)
+            measure_claims(experiment, plan, SEEDS_A_CLAIM).write(results.folder)
+            results.note_provenance(part.value, command, [commit()])
+        else:
+            runs = refuse_crashes(experiment.run(plan_for(part, experiment, results)))
+            results.write(part.value, runs, command, detail=part is Part.SEEDS)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from itertools import chain
 
+from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.script import Request, launch_experiment
 from theano_cwrnn.study import published
 
@@ -18,7 +19,7 @@ def reproduce(request: Request) -> None:
         {"clockwork": clockwork, "vanilla": vanilla, **asdict(gain)}
         for (clockwork, vanilla), gain in compare_pairs(runs, pairs).items()
     ]
-    experiment.conclude(plan, table_5_11(runs), gains=gains)
+    conclude(experiment, plan, table_5_11(runs), gains=gains)
 
 
 if __name__ == "__main__":

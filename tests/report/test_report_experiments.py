@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from theano_cwrnn.cli.experiment import Experiment
 from theano_cwrnn.cli.script import Request
 from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.study.experiment import Experiment
 from theano_cwrnn.study.ledger import Ledger
 
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"
@@ -19,7 +19,7 @@ def run(study, pretend_workers, tmp_path):
 
     def run(script, name="atis", seeds=1, epochs=100, trials=0):
         corpus = replace(load_corpus("demo"), name=name, fold=0, synthetic=False)
-        experiment = Experiment(corpus, Ledger(tmp_path, pretend_workers), shares_runs=False)
+        experiment = Experiment(corpus, Ledger(tmp_path, pretend_workers), print)
         request = Request(experiment, study(lambda _: 80), seeds, epochs, trials)
         runpy.run_path(str(EXPERIMENTS / script))["reproduce"](request)
         return json.loads((tmp_path / "table.json").read_bytes())

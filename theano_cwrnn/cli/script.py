@@ -8,12 +8,11 @@ from pathlib import Path
 import typer
 
 from theano_cwrnn.cli import options
-from theano_cwrnn.cli.display import plain_errors
-from theano_cwrnn.cli.experiment import Experiment
+from theano_cwrnn.cli.display import plain_errors, say
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study.records import best_on_validation
+from theano_cwrnn.study.experiment import Experiment
 from theano_cwrnn.study.results import Results
 
 
@@ -31,8 +30,7 @@ class Request:
         """The best settings on validation: of a new search, or with no trials the committed one."""
         bases = [Settings(model, epochs=self.epochs) for model in models]
         if self.trials:
-            searched = self.experiment.run(self.experiment.search(bases, self.trials))
-            return {model: best_on_validation(runs).settings for model, runs in searched.items()}
+            return self.experiment.choose(bases, self.trials)
         chosen = self.results.chosen()
         return {base.model: replace(chosen[base.model], epochs=self.epochs) for base in bases}
 
@@ -69,7 +67,7 @@ def launch_experiment(
         if not corpus.test:
             raise UserError(f"{data} has no test split. Give atis or demo.")
         named = {"seeds": seeds, "epochs": epochs, "trials": trials or None}
-        experiment = Experiment.open(name, corpus, out, jobs, **named)
+        experiment = Experiment.open(name, corpus, out, jobs, say, **named)
         body(Request(experiment, committed_results(body), seeds, epochs, trials))
 
     main.__doc__ = body.__doc__

@@ -6,9 +6,11 @@ from typing import Annotated
 from typer import Option
 
 from theano_cwrnn.cli import options
-from theano_cwrnn.cli.experiment import Experiment
+from theano_cwrnn.cli.conclusion import conclude
+from theano_cwrnn.cli.display import say
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.settings import Settings
+from theano_cwrnn.study.experiment import Experiment
 from theano_cwrnn.study.records import Record, best_on_validation
 from theano_cwrnn.study.space import searched_settings
 from theano_cwrnn.study.table import NOTHING, Table, number
@@ -31,7 +33,7 @@ def search(
     base = Settings(model, recipe, epochs=epochs, patience=patience, seed=seed)
     corpus = load_corpus(data, fold=fold, valid=valid)
     name = f"search-{base.model}-{base.recipe}"
-    experiment = Experiment.open(name, corpus, out, jobs, epochs=epochs, seed=seed)
+    experiment = Experiment.open(name, corpus, out, jobs, say, epochs=epochs, seed=seed)
     plan = experiment.search([base], trials)
     records = experiment.run(plan)[base.model]
 
@@ -47,7 +49,7 @@ def search(
         notes.append(f"Train the best: cwrnn train {shlex.quote(data)} {' '.join(given)} --out DIR")
     title = f"{base.row.title} on {corpus.title}, ranked on validation"
     table = Table(title, ["Trial", *names, "Validation F1", "Status"], rows, notes)
-    experiment.conclude(plan, table, best=best)
+    conclude(experiment, plan, table, best=best)
 
 
 def _cells(record: Record, names: list[str]) -> list[str]:

@@ -113,4 +113,4 @@ def _log_far_share(sizes: Sequence[float]) -> float:
 
 def _accuracy_by_seed(cues: Sequence[CueScore], model: str, aligned: bool) -> list[float]:
     by_distance = [cue.accuracies for cue in cues if (cue.model, cue.aligned) == (model, aligned)]
-    return [fmean(seed) for seed in zip(*by_distance, strict=False)]
+    return [fmean(seed) for seed in zip(*by_distance, strict=True)]

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from theano_cwrnn.study.claims import Claims, read_claims
-from theano_cwrnn.study.records import scores_on_test
+from theano_cwrnn.study.records import Runs, scores_on_test
 from theano_cwrnn.study.results import Results
-from theano_cwrnn.study.thesis import Runs
 
 PARTS = ("search", "seeds", "readings", "folds", "theano")
 MESNIL_TRIALS = 200  # the search that the thesis builds on; it does not give its own number

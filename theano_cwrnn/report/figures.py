@@ -16,10 +16,9 @@ from theano_cwrnn.report.design_verdicts import CUES
 from theano_cwrnn.report.evidence import Evidence
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study import published
-from theano_cwrnn.study.claims import CUE_KINDS, Claims
-from theano_cwrnn.study.records import scores_on_test
-from theano_cwrnn.study.sensitivity import HYPERPARAMETERS, MODELS_SHOWN
-from theano_cwrnn.study.thesis import Runs
+from theano_cwrnn.study.claims import COMPARED, CUE_KINDS, Claims
+from theano_cwrnn.study.records import Runs, scores_on_test
+from theano_cwrnn.study.sensitivity import HYPERPARAMETERS
 
 POINTS_SHOWN = 3  # of F1 below the median, so that one failed run does not squash the rest
 WORDS_SHOWN = 17
@@ -148,5 +147,5 @@ def _dots(axes: Axes, scores: Sequence[float], y: float, label: str, **style: An
 
 
 def _line(model: str, index: int) -> dict[str, Any]:
-    shade = colour(model) if model in MODELS_SHOWN else f"C{index + 2}"
+    shade = colour(model) if model in COMPARED else f"C{index + 2}"
     return {"color": shade, "label": MODELS[model].title}

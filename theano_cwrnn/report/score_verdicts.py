@@ -9,9 +9,10 @@ from theano_cwrnn.report.evidence import MESNIL_TRIALS, Evidence, only
 from theano_cwrnn.report.verdicts import Finding, Topic, Verdict, all_of, is_positive, reaches
 from theano_cwrnn.study import published
 from theano_cwrnn.study.alternatives import MODELS_READ
+from theano_cwrnn.study.claims import COMPARED
 from theano_cwrnn.study.pairs import compare_pairs
 from theano_cwrnn.study.records import scores_on_test
-from theano_cwrnn.study.sensitivity import HYPERPARAMETERS, MODELS_SHOWN, trends
+from theano_cwrnn.study.sensitivity import HYPERPARAMETERS, trends
 from theano_cwrnn.study.table import mean_and_sd
 from theano_cwrnn.study.variation import COLLAPSE, contenders, extrapolated_best, seed_margin
 
@@ -135,7 +136,7 @@ def by_selection(peaks: Sequence[float], cited: float) -> Verdict:
 
 def unpredictability(evidence: Evidence) -> Finding:
     claim = "No hyper-parameter foretells F1"
-    if not (found := trends(only(evidence.search, MODELS_SHOWN))):
+    if not (found := trends(only(evidence.search, COMPARED))):
         return Finding(claim)
     (model, name), clearest = min(found.items(), key=lambda t: (t[1].p, -abs(t[1].estimate)))
     verdict = Verdict.DOES_NOT_HOLD if clearest.significant else Verdict.WITHIN_NOISE

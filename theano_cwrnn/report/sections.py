@@ -8,8 +8,8 @@ from theano_cwrnn.report import figures, tables
 from theano_cwrnn.report.evidence import Evidence, only
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study import pairs, published, thesis
-from theano_cwrnn.study.claims import claim_tables
-from theano_cwrnn.study.sensitivity import MODELS_SHOWN, trends_table
+from theano_cwrnn.study.claims import COMPARED, claim_tables
+from theano_cwrnn.study.sensitivity import trends_table
 from theano_cwrnn.study.table import Table
 
 Exhibit = tuple[str, Table | Figure]  # a table with its file's name, or a figure with its caption
@@ -57,7 +57,7 @@ def _search(evidence: Evidence) -> Iterator[Exhibit]:
     if evidence.search:
         yield "settings", tables.settings_table(evidence)
         yield "selection", tables.selection_table(evidence)
-    if shown := only(evidence.search, MODELS_SHOWN):
+    if shown := only(evidence.search, COMPARED):
         yield "Figure 5.3: test F1 against each hyper-parameter.", figures.figure_5_3(shown)
         yield "figure_5_3", trends_table(shown)
 

@@ -14,6 +14,7 @@ from theano_cwrnn.study.table import Table, mean_and_sd
 FILE = "claims.json"
 DISTANCES = (5, 10, 20, 50, 100)
 CUE_KINDS = 4
+COMPARED = ("cwrnn", "elman")
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,8 @@ def _cue_table(cues: list[CueScore]) -> Table:
     ]
     note = (
         f"Synthetic data; chance is {100 // CUE_KINDS}. Test accuracy in percent, over seeds "
-        f"(n = {len(cues[0].accuracies)}). A tick is a word at which every module fires."
+        f"(n = {len(cues[0].accuracies)}). A tick is a word at which every module fires. "
+        "Both models have 64 units, no window, and a tenth of the distance as their learning rate."
     )
     columns = ["Model", "Cue", *map(str, DISTANCES)]
     return Table("Recall of a cue by words back", columns, rows, [note])

@@ -6,10 +6,10 @@ import numpy as np
 
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.study import published
-from theano_cwrnn.study.records import Record, scores_on_test
+from theano_cwrnn.study.records import Record, Runs, scores_on_test
 from theano_cwrnn.study.significance import Effect, corrected, paired_test
 from theano_cwrnn.study.table import NOTHING, Table, mean_and_sd, number
-from theano_cwrnn.study.thesis import Runs, notes_on, on_atis
+from theano_cwrnn.study.thesis import notes_on, on_atis
 from theano_cwrnn.study.variation import Chunks
 
 Pair = tuple[str, str]

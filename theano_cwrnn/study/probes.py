@@ -10,9 +10,26 @@ from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.layers.heads import word_losses
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings, doubling_periods
-from theano_cwrnn.study.claims import ModuleCost
+from theano_cwrnn.study.claims import COMPARED, DISTANCES, Claims, ModuleCost
+from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
+from theano_cwrnn.study.recall import recall_scores
+from theano_cwrnn.study.space import fresh_seeds
 from theano_cwrnn.training.encoding import spans_of
 from theano_cwrnn.training.loop import Trainer
+
+
+def measure_claims(experiment: Experiment, recall: Plan, seeds: int) -> Claims:
+    """The timings come first, while no trial is running."""
+    experiment.say("Timing 1 to 8 modules, and measuring gradients.")
+    costs = module_costs(experiment.corpus, most=8, passes=5)
+    gradients = {
+        model: [
+            gradient_by_distance(settings, max(DISTANCES))
+            for settings in fresh_seeds(Settings(model), seeds)
+        ]
+        for model in COMPARED
+    }
+    return Claims(costs, gradients, recall_scores(refuse_crashes(experiment.run(recall))))
 
 
 def module_costs(corpus: Corpus, most: int, passes: int) -> list[ModuleCost]:

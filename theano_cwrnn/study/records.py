@@ -1,7 +1,7 @@
 """What a finished trial leaves behind. It is small, and holds none of the corpus's words."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -58,6 +58,9 @@ class Record:
             raise UserError("These results are from a newer release. Upgrade theano-cwrnn.")
         rest = {name: value for name, value in values.items() if name != "settings"}
         return cls(Settings.from_dict(values["settings"]), **rest)
+
+
+Runs = Mapping[str, Sequence[Record]]  # by the row's name
 
 
 def read_record(path: Path) -> Record:

@@ -6,12 +6,11 @@ from statistics import fmean
 
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study.records import Record
+from theano_cwrnn.study.records import Record, Runs
 from theano_cwrnn.study.significance import Effect, corrected, rank_correlation
 from theano_cwrnn.study.table import NOTHING, Table
-from theano_cwrnn.study.thesis import Runs, notes_on
+from theano_cwrnn.study.thesis import notes_on
 
-MODELS_SHOWN = ("cwrnn", "elman")
 HYPERPARAMETERS = {"window": "Context window", "embedding": "Embedding size", "lr": "Learning rate"}
 FEWEST_DRAWS = 10  # with fewer, a rank correlation's p-value is too rough
 

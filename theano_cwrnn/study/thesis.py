@@ -1,15 +1,13 @@
 """The thesis's tables of scores, with ours beside them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.readings import DEPARTURES
 from theano_cwrnn.study import published
-from theano_cwrnn.study.records import Record, scores_on_test
+from theano_cwrnn.study.records import Record, Runs, scores_on_test
 from theano_cwrnn.study.table import NOTHING, Table, mean, mean_and_sd, number
-
-Runs = Mapping[str, Sequence[Record]]  # by the row's name
 
 
 def on_atis(runs: Runs) -> bool:
@@ -86,7 +84,7 @@ def notes_on(runs: Runs) -> list[str]:
     method = [
         f"Run on {first.library}: at most {settings.epochs} epochs, patience {settings.patience}. "
         "± is the sd over seeds.",
-        "Epochs and settings are chosen on validation (without TRIALS, the settings on ATIS fold 0).",
+        "Validation chose each epoch, and the settings (on ATIS fold 0, unless TRIALS is given).",
     ]
     departures = DEPARTURES if settings.recipe == "thesis" else ()
     return [*method, *(f"Departure: {text}" for text in departures), *_failures(runs)]

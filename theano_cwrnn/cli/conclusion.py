@@ -1,0 +1,28 @@
+"""How the search and every experiment end."""
+
+from pathlib import Path
+from typing import Any
+
+from theano_cwrnn.cli.display import say, show
+from theano_cwrnn.files import write_json
+from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
+from theano_cwrnn.study.summary import summary
+from theano_cwrnn.study.table import Table
+from theano_cwrnn.versions import versions
+
+
+def conclude(experiment: Experiment, plan: Plan, table: Table, **extra: Any) -> None:
+    """Print the table and write ``table.json``. A crash then fails the command."""
+    runs = experiment.records(plan)
+    paths = {name: list(map(experiment.ledger.predictions, row)) for name, row in plan.items()}
+    present(
+        experiment.folder, table, summary(table, runs, paths) | {"versions": versions()} | extra
+    )
+    refuse_crashes(runs)
+
+
+def present(folder: Path, table: Table, content: dict[str, Any]) -> None:
+    """Print a table, and write what is behind it."""
+    write_json(folder / "table.json", content)
+    show(table)
+    say(f"Wrote {folder / 'table.json'}.")
