@@ -34,7 +34,9 @@ def test_a_model_whose_every_run_diverged_is_named_and_not_judged(study, tmp_pat
     results = study(lambda _: 94)
     for part in ("search", "seeds"):
         runs = results.read(part)
-        runs["cwrnn"] = [Record(run.settings, "", "", "diverged") for run in runs["cwrnn"]]
+        runs["cwrnn"] = [
+            Record(run.settings, "", "", "atis", status="diverged") for run in runs["cwrnn"]
+        ]
         results.write(part, runs, "", detail=True)
     verdicts = {claim: verdict for claim, verdict, _ in write_report(results, tmp_path).rows}
     assert verdicts["CW-RNN scores 95.23"] == verdicts["CW-RNN beats Elman RNN"] == "not run"

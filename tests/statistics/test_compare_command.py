@@ -72,9 +72,9 @@ def test_a_run_tags_the_corpus_that_its_config_names(tmp_path, monkeypatch):
     monkeypatch.setattr("theano_cwrnn.tagger.Tagger.load", lambda _: Silent())
     demo, perfect, config = load_corpus("demo"), tmp_path / "a", tmp_path / "config.json"
     perfect.write_text("".join("".join(f"{t} {t}\n" for t in s.labels) + "\n" for s in demo.test))
-    config.write_text(json.dumps({"data": demo.title}))
+    config.write_text(json.dumps({"corpus": "demo"}))
     assert json.loads(compare(perfect, tmp_path, "--json"))["difference"] == 100
-    config.write_text(json.dumps({"data": "mine.txt"}))
+    config.write_text(json.dumps({"corpus": None}))
     with pytest.raises(UserError, match="--data"):
         compare(perfect, tmp_path)
     assert json.loads(compare(perfect, tmp_path, "--json", "--data", "demo"))["sentences"] == 150

@@ -24,6 +24,8 @@ jit = njit(fastmath={"reassoc", "contract"}, **_INNER)  # free to vectorise sums
 # Counting references costs an atomic operation a view. These two may not allocate instead.
 uncounted = njit(fastmath={"reassoc", "contract"}, _nrt=False, **_INNER)
 inlined = njit(fastmath=False, forceinline=True, _nrt=False, **_INNER)
+# Pasted into its caller before typing, so that LLVM never works on it alone.
+pasted = njit(inline="always")
 
 
 def kernel(*parameters: Any) -> Callable[[Any], Any]:

@@ -1,13 +1,10 @@
-"""A lean ``scan``, whose gradient leaves each weight's share to one product after the loop."""
+"""A lean ``scan``: no taps and no ring buffers, only a trace of each result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import add
 from typing import Any
 
 import numpy as np
-from pytensor.gradient import DisconnectedType, disconnected_grad, disconnected_type, grad
 from pytensor.graph import Apply
 from pytensor.graph.traversal import ancestors
 
@@ -16,7 +13,6 @@ from theano_cwrnn.backend.fast.linking import jit
 from theano_cwrnn.backend.fast.lowering import from_source, lower
 from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
 from theano_cwrnn.backend.fast.products import Product
-from theano_cwrnn.backend.graph import rebuild
 from theano_cwrnn.backend.library import T, Variable
 
 
@@ -87,91 +83,6 @@ class Loop(NumbaOp):
         return jit(
             from_source(lines, np=np, step=step, trace_for=_trace_for, copy=copy, borrow=borrow)
         )
-
-
-class DifferentiableLoop(Loop):
-    """A forward loop that also records what its gradient needs: old states and products."""
-
-    def __init__(self, step: Step) -> None:
-        self.bare = step
-        recorded = [*step.results, *step.state, *step.products]
-        super().__init__(Step(step.items, step.state, step.invariants, recorded))
-
-    def connection_pattern(self, node: Apply) -> list[list[bool]]:
-        return [[_is_real(given)] * len(node.outputs) for given in node.inputs]
-
-    def pullback(self, inputs: Any, traces: Any, trace_slopes: Any) -> list[Variable]:
-        step, products, n = self.bare, self.bare.products, len(self.bare.state)
-        sequences, initial, invariants = step.split(inputs)
-        backward, wrt = _backward_step(step)
-        arriving = [
-            T.zeros_like(trace) if isinstance(slope.type, DisconnectedType) else slope
-            for trace, slope in zip(traces[:n], trace_slopes, strict=False)
-        ]
-        recorded = Loop(backward, backwards=True)(
-            *sequences, *traces[n:], *arriving, *map(T.zeros_like, initial), *invariants,
-            return_list=True,
-        )  # fmt: skip
-        by_turn = dict(zip(wrt, recorded, strict=False))
-        lefts = dict(zip(step.state, traces[n:], strict=False))
-        lefts |= zip(_lefts(step), recorded[len(wrt) :], strict=True)
-
-        given = dict(zip(step.invariants, invariants, strict=True))
-        slopes = {item: by_turn[item] for item in step.items if item in by_turn}
-        slopes |= {old: by_turn[old][0] for old in step.state}
-        for weight in filter(_is_real, step.invariants):
-            shares = [by_turn[weight].sum(axis=0)] if weight in by_turn else []
-            for product in products:
-                left, right = product.owner.inputs[:2]
-                if right is weight:
-                    shares.append(Product()(lefts[left].T, by_turn[product]))
-            slopes[weight] = reduce(add, shares) if shares else T.zeros_like(given[weight])
-        return [slopes.get(variable, disconnected_type()) for variable in step.inputs]
-
-
-def _backward_step(step: Step) -> tuple[Step, list[Variable]]:
-    """The step that carries slopes back one turn, and what its first results are slopes of."""
-    products = step.products
-
-    # Each product's own result was recorded; its matrix gets no slope inside the loop.
-    def detach(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
-        if node.outputs[0] not in products:
-            return None
-        return [Product()(inputs[0], disconnected_grad(inputs[1]), *inputs[2:])]
-
-    detached = rebuild([*step.results, *products], detach)
-    results, inner_products = detached[: len(step.results)], detached[len(step.results) :]
-    arriving, carried = ([new.type() for new in results] for _ in range(2))
-    # A known slope would replace, not join, what one result passes to another; hence the copies.
-    known = {new.copy(): a + c for new, a, c in zip(results, arriving, carried, strict=True)}
-    others = [*filter(_is_real, [*step.items, *step.invariants])]
-    slopes = grad(
-        None,
-        [*step.state, *inner_products, *others],
-        known_grads=known,
-        disconnected_inputs="ignore",
-        return_disconnected="none",
-    )
-    found = {
-        variable: T.zeros_like(variable) if slope is None else slope
-        for variable, slope in zip([*step.state, *products, *others], slopes, strict=True)
-        if slope is not None or variable not in step.invariants
-    }
-    saved = [product.type() for product in products]
-    given = dict(zip([*products, *inner_products], saved * 2, strict=True))
-    outputs = rebuild([*found.values(), *_lefts(step)], given=given)
-    items = [*step.items, *step.state, *saved, *arriving]
-    return Step(items, carried, step.invariants, outputs), list(found)
-
-
-def _lefts(step: Step) -> list[Variable]:
-    """The left operands of products that no trace of the forward loop holds."""
-    lefts = dict.fromkeys(product.owner.inputs[0] for product in step.products)
-    return [left for left in lefts if left not in step.state]
-
-
-def _is_real(variable: Variable) -> bool:
-    return bool(variable.dtype.startswith("float"))
 
 
 @jit

@@ -20,7 +20,7 @@ from theano_cwrnn.backend.fast.lanes import (
     store,
     zeros,
 )
-from theano_cwrnn.backend.fast.linking import MATRIX, Matrix, at, inlined, kernel
+from theano_cwrnn.backend.fast.linking import MATRIX, Matrix, at, inlined, kernel, pasted
 
 Vector: TypeAlias = Any
 
@@ -33,11 +33,11 @@ def _fitted(strip: Any, registers: int) -> Any:
     """Call ``strip(zero, count, work)`` with the narrowest vector that holds ``count`` floats."""
     narrower: Any = _fitted(strip, registers - 1) if registers > 1 else None
 
-    @inlined
+    @pasted
     def widest(count: int, work: Any) -> None:
         strip(zeros(registers), count, work)
 
-    @inlined
+    @pasted
     def choose(count: int, work: Any) -> None:
         if count > (registers - 1) * LANES:
             widest(count, work)

@@ -136,4 +136,5 @@ def _kind(node: Apply) -> tuple[type, int, int] | None:
     axes = np.atleast_1d(range(operand.ndim) if node.op.axis is None else node.op.axis).tolist()
     kind = (type(node.op), operand.ndim, *axes)
     single = operand.dtype == "float32" and node.outputs[0].dtype != "float64"
+    single |= (operand.dtype, node.outputs[0].dtype) == ("bool", "float32")
     return kind if single and kind in _LOOPS else None

@@ -3,7 +3,8 @@
 from pytensor.graph import Apply
 
 from theano_cwrnn.backend.fast.convolutions import use_convolution
-from theano_cwrnn.backend.fast.loops import DifferentiableLoop, Loop
+from theano_cwrnn.backend.fast.loop_gradients import DifferentiableLoop
+from theano_cwrnn.backend.fast.loops import Loop
 from theano_cwrnn.backend.fast.masks import use_masks
 from theano_cwrnn.backend.fast.products import update_in_place, use_products
 from theano_cwrnn.backend.fast.reductions import use_log_softmax
