@@ -7,7 +7,7 @@ import pytensor
 from pytensor.compile.mode import get_mode
 from pytensor.graph.rewriting.basic import in2out, node_rewriter
 
-from theano_cwrnn.backend.fast.linking import pasted
+from theano_cwrnn.backend.fast.linking import jit, pasted
 from theano_cwrnn.backend.fast.reductions import use_reductions
 from theano_cwrnn.backend.fast.rows import use_row_kernels
 from theano_cwrnn.backend.fast.scalars import use_vectorised_scalars
@@ -43,7 +43,10 @@ def lower(
         on_unused_input="ignore",
     )
 
-    return pasted(function.vm.jit_fn.py_func)
+    lowered = function.vm.jit_fn.py_func
+    # Numba cannot paste a call with *args, which is how Python passes more than 30 arguments.
+    spelt_out = lowered.__code__.co_argcount == len(inputs) <= 30
+    return (pasted if spelt_out else jit)(lowered)
 
 
 def from_source(lines: Sequence[str], **names: Any) -> Any:
