@@ -20,10 +20,15 @@ def drop_connections(weight: Variable, keep: Variable, seed: Variable) -> Variab
         rows = T.arange(weight.shape[0]) * weight.shape[1]
         places = rows.astype("uint32")[:, None] + places[None, :]
     threshold = (keep.astype("float64") * (2**32 - 1)).astype("uint32")
-    return weight * T.le(_scramble(places + seed), threshold)
+    return weight * T.le(_scramble(_wrapped(places + seed)), threshold)
 
 
 def _scramble(bits: Variable) -> Variable:
     """MurmurHash3's finaliser, less the last shift, which changes only the low bits."""
-    bits = (bits ^ (bits // u32(2**16))) * u32(0x85EBCA6B)
-    return (bits ^ (bits // u32(2**13))) * u32(0xC2B2AE35)
+    bits = _wrapped((bits ^ (bits // u32(2**16))) * u32(0x85EBCA6B))
+    return _wrapped((bits ^ (bits // u32(2**13))) * u32(0xC2B2AE35))
+
+
+def _wrapped(bits: Variable) -> Variable:
+    """Within a fused expression, PyTensor 3.0 lets uint32 arithmetic grow to 64 bits."""
+    return bits & u32(0xFFFFFFFF)
