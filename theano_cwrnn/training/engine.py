@@ -41,8 +41,8 @@ class Engine:
             groups, origins = sentences.abreast
             (labels[origins],) = self.tagging(groups.spans, arrays | groups.columns)
             return labels
-        alone = {"abreast": labels + 1}
-        return self.tagging(_not_empty(spans), arrays | sentences.columns | alone)[0]
+        alone, spans = {"abreast": labels + 1}, _not_empty(spans) if len(spans) > 1 else spans
+        return self.tagging(spans, arrays | sentences.columns | alone)[0]
 
 
 def _not_empty(spans: NDArray[np.int64]) -> NDArray[np.int64]:
