@@ -60,7 +60,7 @@ def reproduce(request: Request) -> None:
     if plan:
         conclude(experiment, plan, table, committed=False)
         return
-    present(experiment.folder, table, summary(table, search, {}) | {"committed": True})
+    present(experiment, table, summary(table, search, {}) | {"committed": True})
 
 
 if __name__ == "__main__":

@@ -114,6 +114,8 @@ def open_run(
     """Claim a folder. One that holds a run already needs ``resume`` or ``overwrite``."""
     if resume and overwrite:
         raise UserError("Choose one of --resume and --overwrite.")
+    if folder.is_file():
+        raise UserError(f"{folder} is a file. Give a folder as --out.")
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / ".lock").acquire(timeout=0)
@@ -124,7 +126,7 @@ def open_run(
         if used and not (resume or overwrite):
             raise UserError(
                 f"{folder} holds an earlier run. Choose another --out, "
-                "or pass --resume to continue it or --overwrite to replace it."
+                "or pass --overwrite to replace it, or --resume if it was stopped."
             )
         run = Run(folder, corpus, settings)
         if used and resume:

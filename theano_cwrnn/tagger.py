@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import conlleval
-from theano_cwrnn.corpus import Corpus, Sentence, Vocabulary
+from theano_cwrnn.corpus import Corpus, Sentence, Vocabulary, load_corpus, load_test_sentences
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.settings import Settings
@@ -28,8 +28,9 @@ class Tagger:
         self._engine, self._expected = Engine(network), network.expected(weights)
 
     @classmethod
-    def train(cls, corpus: Corpus, settings: Settings | None = None) -> "Tagger":
-        """Train in memory, and keep the epoch that is best on validation."""
+    def train(cls, data: Corpus | str | Path, settings: Settings | None = None) -> "Tagger":
+        """Train on a corpus, its name or a file, and keep the epoch that is best on validation."""
+        corpus = data if isinstance(data, Corpus) else load_corpus(data)
         trainer = Trainer(settings or Settings(), corpus.vocabulary, corpus.train, corpus.valid)
         progress = trainer.start()
         for _ in trainer.epochs(progress):
@@ -38,11 +39,12 @@ class Tagger:
 
     @classmethod
     def load(cls, folder: str | Path) -> "Tagger":
-        """Open a folder that `save` or ``cwrnn train`` wrote."""
-        path = Path(folder) / MODEL_FILE
+        """Open a folder that `save` or ``cwrnn train`` wrote, or a model's file itself."""
+        path = Path(folder) if Path(folder).is_file() else Path(folder) / MODEL_FILE
         if not path.is_file():
             raise UserError(
-                f"There is no {path}. Give the --out folder of a finished `cwrnn train`."
+                f"There is no {path}. Give the --out folder of a finished `cwrnn train`; "
+                "one that was stopped goes on with --resume."
             )
         weights, header = read_weights(path)
         try:
@@ -66,8 +68,16 @@ class Tagger:
         encoded, labels = encode(sentences, self.vocabulary), self.vocabulary.labels
         return encoded.cut([labels[i] for i in self._engine.tag(self._expected, encoded).tolist()])
 
-    def score(self, sentences: Sequence[Sentence]) -> conlleval.Score:
-        """Tag labelled sentences, and score them as ``conlleval`` does."""
+    def score(self, data: Sequence[Sentence] | Corpus | str | Path) -> conlleval.Score:
+        """Score as ``conlleval`` does: on labelled sentences, a file, or a corpus's test split."""
+        if isinstance(data, str | Path):
+            data = load_test_sentences(data)
+        sentences = data.test if isinstance(data, Corpus) else data
+        if not sentences:
+            raise UserError(
+                "There are no sentences to score. A corpus read from a file has no test split: "
+                "pass the test file's path instead."
+            )
         predicted = self.predict([sentence.words for sentence in sentences])
         return conlleval.score([sentence.labels for sentence in sentences], predicted)
 

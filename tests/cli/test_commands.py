@@ -66,6 +66,7 @@ def test_a_diverged_run_says_so_and_saves_no_model(python, tmp_path):
     [
         (["demo", "--window", "4"], "window is 4, but must be odd"),
         (["demo", "--model", "elman", "--modules", "2"], "has no modules"),
+        (["demo", "--drop-rate", "0.5"], "drops nothing"),
         (["demo", "--periods", "1,x"], "must be numbers"),
         (["missing.conll"], "no file or corpus called 'missing.conll'"),
     ],
@@ -110,3 +111,13 @@ def test_table_5_9_trains_six_models_and_a_repeat_reuses_them(python, tmp_path):
     repeat = python(*script)
     assert "Reusing 6 runs" in repeat.stderr
     assert repeat.stdout == first.stdout
+
+
+def test_a_search_runs_on_a_file_which_has_no_test_split(python, tmp_path):
+    (tmp_path / "mine.conll").write_text("to O\nboston B-city\n\n" * 20)
+    search = [*CWRNN, "search", "mine.conll", "--trials", "1", "--epochs", "1", "--out", "found"]
+    assert "Train the best: cwrnn train mine.conll" in python(*search).stdout
+    before = (tmp_path / "found/table.json").read_text()
+    assert json.loads(before)["rows"][0]["runs"][0]["f1"] is None
+    assert "holds the results of" in python(*search, "--model", "elman", status=1).stderr
+    assert (tmp_path / "found/table.json").read_text() == before

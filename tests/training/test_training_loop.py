@@ -29,6 +29,12 @@ def test_a_few_epochs_learn_the_demo(tagger):
     assert tagger.score(DEMO.test).f1 > 80
 
 
+def test_scoring_nothing_is_refused_rather_than_given_zero(tagger):
+    assert tagger.score("demo") == tagger.score(DEMO) == tagger.score(DEMO.test)
+    with pytest.raises(UserError, match="no test split"):
+        tagger.score(replace(DEMO, test=()))
+
+
 def test_the_same_seed_gives_the_same_weights_and_another_does_not(tagger):
     assert same_weights(tagger, Tagger.train(DEMO, SMALL))
     assert not same_weights(tagger, Tagger.train(DEMO, replace(SMALL, seed=2)))

@@ -1,6 +1,5 @@
 """How the search and every experiment end."""
 
-from pathlib import Path
 from typing import Any
 
 from theano_cwrnn.cli.display import say, show
@@ -15,14 +14,13 @@ def conclude(experiment: Experiment, plan: Plan, table: Table, **extra: Any) -> 
     """Print the table and write ``table.json``. A crash then fails the command."""
     runs = experiment.records(plan)
     paths = {name: list(map(experiment.ledger.predictions, row)) for name, row in plan.items()}
-    present(
-        experiment.folder, table, summary(table, runs, paths) | {"versions": versions()} | extra
-    )
+    present(experiment, table, summary(table, runs, paths) | {"versions": versions()} | extra)
     refuse_crashes(runs)
 
 
-def present(folder: Path, table: Table, content: dict[str, Any]) -> None:
+def present(experiment: Experiment, table: Table, content: dict[str, Any]) -> None:
     """Print a table, and write what is behind it."""
-    write_json(folder / "table.json", content)
+    path = experiment.folder / "table.json"
+    write_json(path, {"experiment": experiment.name} | content)
     show(table)
-    say(f"Wrote {folder / 'table.json'}.")
+    say(f"Wrote {path}.")

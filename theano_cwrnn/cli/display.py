@@ -29,6 +29,16 @@ def working(message: str) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def on_interrupt(advice: str) -> Iterator[None]:
+    """Say this if Ctrl-C is pressed."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        say(advice)
+        raise
+
+
 def show(table: Table) -> None:
     """Print a table and its notes. No cell is ever cut to fit the terminal."""
     grid = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)

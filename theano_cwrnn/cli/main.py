@@ -1,21 +1,37 @@
 """The ``cwrnn`` command."""
 
+from typing import Annotated
+
 import typer
 
+from theano_cwrnn import __version__
 from theano_cwrnn.cli.compare import compare
 from theano_cwrnn.cli.display import plain_errors
 from theano_cwrnn.cli.evaluate import evaluate
 from theano_cwrnn.cli.search import search
 from theano_cwrnn.cli.train import train
+from theano_cwrnn.versions import LIBRARY
 
 app = typer.Typer(
-    help="Clockwork RNNs for slot filling.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
 for command in (train, evaluate, search, compare):
     app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"theano-cwrnn {__version__}, on {LIBRARY}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version)] = False,
+) -> None:
+    """Clockwork RNNs for slot filling."""
 
 
 def main() -> None:

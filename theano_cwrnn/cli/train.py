@@ -6,14 +6,14 @@ from typing import Annotated
 from typer import Option
 
 from theano_cwrnn.cli import options
-from theano_cwrnn.cli.display import say, working
+from theano_cwrnn.cli.display import on_interrupt, say, working
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.settings import DROP_LAYERS, Settings, doubling_periods
 from theano_cwrnn.versions import LIBRARY
 
 Window = Annotated[int, Option(help="Words in the context window; odd.")]
-Modules = Annotated[int | None, Option(help="Clockwork modules, with periods 1, 2, 4...; else 4.")]
+Modules = Annotated[int | None, Option(help="How many, with doubling periods; else 4.")]
 Periods = Annotated[str | None, Option(help="The modules' periods, such as 1,3,9.")]
 FilterWidth = Annotated[int, Option(help="Words under conv-cwrnn's filter; odd.")]
 DropLayers = Annotated[str, Option(help=f"Where DropConnect acts: {', '.join(DROP_LAYERS)}.")]
@@ -59,11 +59,19 @@ def train(
     )
     if (modules or periods) and not settings.row.clockwork:
         raise UserError(f"{model} has no modules. Leave out --modules and --periods.")
+    if not settings.row.convolutional and filter_width != Settings.filter_width:
+        raise UserError(f"{model} has no filter. --filter-width is for --model conv-cwrnn.")
+    dropping = (drop_rate, drop_layers) != (Settings.drop_rate, Settings.drop_layers)
+    if dropping and not settings.row.dropconnect:
+        raise UserError(f"{model} drops nothing. That is for --model dropconnect-cwrnn.")
     corpus = load_corpus(data, fold=fold, valid=valid)
 
     from theano_cwrnn.runs import open_run
 
-    with open_run(out, corpus, settings, resume=resume, overwrite=overwrite) as run:
+    with (
+        open_run(out, corpus, settings, resume=resume, overwrite=overwrite) as run,
+        on_interrupt("Stopped. To go on, repeat the command with --resume (and no --overwrite)."),
+    ):
         say(
             f"{settings.row.title}, {run.trainer.network.parameter_count:,} parameters, on "
             f"{corpus.title}: {len(corpus.train):,} sentences, {len(corpus.valid):,} to validate."

@@ -123,8 +123,8 @@ def selection(evidence: Evidence) -> Finding:
         return Finding(claim)
     verdicts = [by_selection(evidence.peaks(m), published.TABLE_5_9[m]) for m in PUBLISHED_ORDER]
     measured = (
-        f"It gives {verdicts.count(Verdict.HOLDS)}, and {verdicts.count(Verdict.WITHIN_NOISE)} "
-        f"more if extrapolated to {MESNIL_TRIALS} trials"
+        f"It reaches {verdicts.count(Verdict.HOLDS)} of the published scores, and "
+        f"{verdicts.count(Verdict.WITHIN_NOISE)} more if extrapolated to {MESNIL_TRIALS} trials"
     )
     return Finding(claim, all_of(verdicts), measured)
 

@@ -1,5 +1,6 @@
 """Planning rows of trials on one corpus, and running them into one folder."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.files import blaming
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.ledger import Ledger
 from theano_cwrnn.study.records import Record, Runs, best_on_validation
@@ -28,6 +30,7 @@ class Experiment:
     ledger: Ledger
     say: Callable[[str], None]
     shares_runs: bool = False
+    name: str = ""
 
     @classmethod
     def open(
@@ -43,7 +46,10 @@ class Experiment:
         named = {"fold": corpus.fold, **settings}
         words = [f"{key}{value}" for key, value in named.items() if value is not None]
         folder = out or RUNS / "-".join([name, corpus.name, *words, BACKEND])
-        return cls(corpus, Ledger(folder, partial(on_local_cores, jobs=jobs)), say, out is None)
+        name = f"{name} on {corpus.title}"
+        _refuse_another_table(folder / "table.json", name)
+        ledger = Ledger(folder, partial(on_local_cores, jobs=jobs))
+        return cls(corpus, ledger, say, out is None, name)
 
     @property
     def folder(self) -> Path:
@@ -93,6 +99,14 @@ def refuse_crashes(runs: Runs) -> Runs:
     if crashed := sum(run.status == "crashed" for records in runs.values() for run in records):
         raise UserError(f"{_runs(crashed)} crashed. The same command tries only those again.")
     return runs
+
+
+def _refuse_another_table(path: Path, name: str) -> None:
+    if path.exists():
+        with blaming(path, "Delete it, or choose another folder."):
+            owner = json.loads(path.read_bytes())["experiment"]
+        if owner != name:
+            raise UserError(f"{path.parent} holds the results of {owner}. Choose another folder.")
 
 
 def _runs(number: int) -> str:

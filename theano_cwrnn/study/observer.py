@@ -18,10 +18,10 @@ def train_and_observe(trial: Trial) -> Outcome:
     corpus = trial.corpus
     trainer = Trainer(trial.settings, corpus.vocabulary, corpus.train, corpus.valid)
     trainer.compile()
-    test = HeldOut(corpus.test, corpus.vocabulary)
+    test = HeldOut(corpus.test, corpus.vocabulary) if corpus.test else None
     progress = trainer.start()
     # The trainer is never handed the test split or these scores, and scoring changes nothing.
-    observed = [trainer.score(progress, test) for _ in trainer.epochs(progress)]
+    observed = [trainer.score(progress, test) for _ in trainer.epochs(progress) if test]
     return _write_down(trial, progress, observed)
 
 

@@ -74,6 +74,11 @@ def seeds_in(side: Path) -> list[Path]:
         raise UserError(f"There is no {side}. Give a run's folder or a file of predictions.")
     if not side.is_dir() or is_run(side):
         return [side]
+    if any(side.glob("*.json")):
+        raise UserError(
+            f"{side} holds a whole experiment. Copy each model's prediction files, "
+            "trials/MODEL-seed*.txt, into a folder of their own, and compare those."
+        )
     if seeds := sorted(path for path in side.iterdir() if not path.name.startswith(".")):
         return seeds
     raise UserError(f"{side} is empty. Put a prediction file in it for each seed.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.readings import DEPARTURES
 from theano_cwrnn.study import published
@@ -38,9 +37,7 @@ def table_5_9(runs: Runs) -> Table:
 
 
 def table_5_10(runs: Runs) -> Table:
-    """Our means, ranked among the published scores."""
-    if not on_atis(runs):
-        raise UserError("Table 5.10 ranks scores on ATIS, so it needs --data atis.")
+    """Our means on ATIS, ranked among the published scores."""
     entries = [(f1, name, number(f1), "cited") for name, f1 in published.TABLE_5_10.items()]
     for model, records in runs.items():
         title, cited, scores = MODELS[model].title, published.SCORES[model], scores_on_test(records)
@@ -82,7 +79,7 @@ def notes_on(runs: Runs) -> list[str]:
     first = next(iter(runs.values()))[0]
     settings = first.settings
     method = [
-        f"Run on {first.library}: at most {settings.epochs} epochs, patience {settings.patience}. "
+        f"Run on {first.library}: epoch limit {settings.epochs}, patience {settings.patience}. "
         "± is the sd over seeds.",
         "Validation chose each epoch, and the settings (on ATIS fold 0, unless TRIALS is given).",
     ]

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import traceback
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.errors import DivergedError
@@ -40,7 +42,10 @@ class Trial:
         blank = self.blank_record()
         if isinstance(error, DivergedError):
             return Outcome(replace(blank, status="diverged", problem=str(error)))
-        return Outcome(replace(blank, status="crashed", problem=f"{type(error).__name__}: {error}"))
+        problem = f"{type(error).__name__}: {error}"
+        for frame in traceback.extract_tb(error.__traceback__)[-1:]:
+            problem += f" ({Path(frame.filename).name}, line {frame.lineno})"
+        return Outcome(replace(blank, status="crashed", problem=problem))
 
 
 @dataclass(frozen=True)
