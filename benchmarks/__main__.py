@@ -11,6 +11,7 @@ from benchmarks.cases import all_cases
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import report
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.files import write_json
 
 
 def main() -> int:
@@ -38,7 +39,7 @@ def main() -> int:
             print(f"{case.name}: FAILED. {error}", file=sys.stderr)
             failed.append(case.name)
             done.pop(case.name, None)  # an older result must not stand in for it
-        results.save(path, done)
+        write_json(path, done)
     text = report(cases, done)
     (options.out / "bench.rst").write_text(text, encoding="utf-8")
     print(text)

@@ -6,7 +6,6 @@ import re
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from theano_cwrnn.files import write_json
 from theano_cwrnn.versions import commit, versions
 
 Figures: TypeAlias = dict[str, Any]
@@ -18,10 +17,6 @@ def load(path: Path) -> Results:
     saved = json.loads(path.read_text()) if path.exists() else {}
     now = (commit(), versions())
     return {name: case for name, case in saved.items() if (case["commit"], case["versions"]) == now}
-
-
-def save(path: Path, results: Results) -> None:
-    write_json(path, results)
 
 
 def provenance(command: str) -> dict[str, Any]:

@@ -13,14 +13,14 @@ from theano_cwrnn.backend.library import theano
 class PlainProgram:
     """One ``theano.function`` call a sentence, with the weights in shared variables."""
 
-    def __init__(self, graph: Graph, mode: Any = None) -> None:
+    def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.held = {v: theano.shared(np.zeros((0,) * v.ndim, v.dtype)) for v in graph.shared}
         results = differentiate(rebuild(graph.results, given=self.held))
         outputs, updated = results[: len(graph.outputs)], results[len(graph.outputs) :]
         updates = [(self.held[v], new) for v, new in zip(graph.updates, updated, strict=True)]
         self.function = theano.function(
-            list(graph.per_word), outputs, updates=updates, mode=mode, on_unused_input="ignore"
+            list(graph.per_word), outputs, updates=updates, on_unused_input="ignore"
         )
         self.function.trust_input = True
 

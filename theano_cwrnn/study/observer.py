@@ -17,7 +17,6 @@ def train_and_observe(trial: Trial) -> Outcome:
     """Train, and note the test F1 after each epoch."""
     corpus = trial.corpus
     trainer = Trainer(trial.settings, corpus.vocabulary, corpus.train, corpus.valid)
-    trainer.compile()
     test = HeldOut(corpus.test, corpus.vocabulary) if corpus.test else None
     progress = trainer.start()
     # The trainer is never handed the test split or these scores, and scoring changes nothing.

@@ -40,12 +40,10 @@ class Trainer:
         vocabulary: Vocabulary,
         train: Sequence[Sentence],
         valid: Sequence[Sentence],
-        *,
-        rewrites: bool = True,
     ) -> None:
         self.settings = settings
         self.network = Network(settings, len(vocabulary.words), len(vocabulary.labels))
-        self.engine = Engine(self.network, rewrites=rewrites)
+        self.engine = Engine(self.network)
         self.valid = HeldOut(valid, vocabulary)
         self.train = encode([sentence.words for sentence in train], vocabulary)
         labels = chain.from_iterable(sentence.labels for sentence in train)
