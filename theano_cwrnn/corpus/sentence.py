@@ -5,6 +5,15 @@ from pathlib import Path
 
 
 @dataclass(frozen=True, slots=True)
+class Turn:
+    """An utterance's place in a dialogue."""
+
+    dialogue: str
+    number: int  # rises through the dialogue
+    prompt: tuple[str, ...] = ()  # what the system said just before, as words
+
+
+@dataclass(frozen=True, slots=True)
 class Sentence:
     """Words with a label each. One read from a text file remembers where its first word was."""
 
@@ -12,6 +21,9 @@ class Sentence:
     labels: tuple[str, ...]
     file: Path | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
+    intent: str | None = None
+    turn: Turn | None = None
+    classes: tuple[str | None, ...] | None = None  # each word's class, where the file has them
 
     def __post_init__(self) -> None:
         if len(self.words) != len(self.labels):

@@ -19,13 +19,15 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
+_HERE = Path(__file__).parent
+
 # Whatever shapes machine code, apart from the graph.
 TOOLCHAIN = digest(
     sys.version,
     LIBRARY,
     numba.__version__,
     cpu_target.target_context.codegen().magic_tuple(),
-    [path.read_bytes() for path in sorted(Path(__file__).parent.parent.rglob("*.py"))],
+    [path.read_bytes() for path in (_HERE.parent / "graph.py", *sorted(_HERE.glob("*.py")))],
 )
 
 
