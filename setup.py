@@ -1,5 +1,10 @@
-"""The metadata is in pyproject.toml."""
+"""The metadata is in pyproject.toml. This puts two folders of the checkout inside the package."""
 
-from setuptools import setup
+from setuptools import find_packages, setup
 
-setup()
+SHIPPED = {f"theano_cwrnn.{folder}": folder for folder in ("experiments", "results")}
+
+setup(
+    packages=[*find_packages(include=["theano_cwrnn*", "conlleval*"]), *SHIPPED],
+    package_dir=SHIPPED,
+)

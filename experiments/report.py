@@ -13,7 +13,7 @@ from theano_cwrnn.study.results import Results
 
 def main(
     out: Annotated[Path, Option(help="The folder to fill.")] = Path("runs/report"),
-    results: Annotated[Path | None, Option(help="A study's records; else results/.")] = None,
+    results: Annotated[Path | None, Option(help="A study's records; else ours.")] = None,
 ) -> None:
     """Judge each claim of the thesis, and write one HTML page. Nothing is trained."""
     if results and not results.is_dir():
@@ -21,7 +21,7 @@ def main(
 
     from theano_cwrnn.report.page import write_report  # Matplotlib and SciPy are slow to import
 
-    show(write_report(Results(results) if results else committed_results(main), out))
+    show(write_report(Results(results) if results else committed_results(), out))
     say(f"Wrote {out / 'index.html'}, and the tables as CSV and LaTeX in {out / 'tables'}.")
 
 

@@ -59,7 +59,7 @@ def main(
     possible = [part for part in Part if (part is Part.THEANO) == IS_THEANO]
     if not set(parts or []) <= set(possible):
         raise UserError("The part called theano, and no other, runs with BACKEND=theano.")
-    results = committed_results(main)
+    results = committed_results()
     experiment = Experiment.open("study", load_corpus("atis"), None, jobs, say)
     for part in parts or possible:
         command = f"make study PARTS={part.value}{' BACKEND=theano' if IS_THEANO else ''}"

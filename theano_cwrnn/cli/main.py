@@ -8,6 +8,7 @@ from theano_cwrnn import __version__
 from theano_cwrnn.cli.compare import compare
 from theano_cwrnn.cli.display import plain_errors
 from theano_cwrnn.cli.evaluate import evaluate
+from theano_cwrnn.cli.reproduce import PASS_ON_OPTIONS, reproduce
 from theano_cwrnn.cli.search import search
 from theano_cwrnn.cli.train import train
 from theano_cwrnn.versions import LIBRARY
@@ -19,6 +20,7 @@ app = typer.Typer(
 )
 for command in (train, evaluate, search, compare):
     app.command()(command)
+app.command(context_settings=PASS_ON_OPTIONS)(reproduce)
 
 
 def _print_version(asked: bool) -> None:

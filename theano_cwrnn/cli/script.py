@@ -1,7 +1,8 @@
 """The options that the scripts in ``experiments/`` have in common."""
 
-import inspect
+import runpy
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,9 +12,13 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import plain_errors, say
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.paths import shipped_folder
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.experiment import Experiment
 from theano_cwrnn.study.results import Results
+
+# The arguments and the name of the command that is running a script, if one is.
+_caller: ContextVar[tuple[list[str], str]] = ContextVar("caller")
 
 
 @dataclass(frozen=True)
@@ -35,17 +40,24 @@ class Request:
         return {base.model: replace(chosen[base.model], epochs=self.epochs) for base in bases}
 
 
-def committed_results(script: Callable[..., None]) -> Results:
-    """The results of the checkout that a script lies in."""
-    return Results(Path(inspect.getfile(script)).resolve().parent.parent / "results")
+def committed_results() -> Results:
+    """Those of the checkout, or their copy in an installed package."""
+    return Results(shipped_folder("results"))
+
+
+def run_script(script: Path, arguments: list[str], command: str) -> None:
+    """Run a script as Python would, under a command's name."""
+    _caller.set((arguments, command))
+    runpy.run_path(str(script), run_name="__main__")
 
 
 def launch(main: Callable[..., None]) -> None:
     """Run a script whose options are this function's parameters."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(main)
+    arguments, command = _caller.get((None, None))
     with plain_errors():
-        app()
+        app(arguments, prog_name=command)
 
 
 def launch_experiment(
@@ -68,7 +80,7 @@ def launch_experiment(
             raise UserError(f"{data} has no test split. Give atis or demo.")
         named = {"seeds": seeds, "epochs": epochs, "trials": trials or None}
         experiment = Experiment.open(name, corpus, out, jobs, say, **named)
-        body(Request(experiment, committed_results(body), seeds, epochs, trials))
+        body(Request(experiment, committed_results(), seeds, epochs, trials))
 
     main.__doc__ = body.__doc__
     launch(main)

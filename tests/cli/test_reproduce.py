@@ -1,0 +1,28 @@
+import re
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+from theano_cwrnn.cli.main import app
+from theano_cwrnn.cli.reproduce import SCRIPTS
+
+
+def cwrnn(*arguments):
+    return CliRunner().invoke(app, arguments, prog_name="cwrnn")
+
+
+def test_every_make_target_is_an_experiment_but_the_study_is_not():
+    makefile = (Path(__file__).parents[2] / "Makefile").read_text()
+    assert {"report", *re.search(r"^EXPERIMENTS = (.*)", makefile, re.M)[1].split()} <= set(SCRIPTS)
+    assert "Give one of: claims" in str(cwrnn("reproduce", "study").exception)
+
+
+def test_help_after_the_name_is_the_experiments_own():
+    shown = cwrnn("reproduce", "table-5.9", "--help").output
+    assert "cwrnn reproduce table-5.9" in shown
+    assert "six models" in shown
+
+
+def test_options_reach_the_experiment():
+    done = cwrnn("reproduce", "figure-5.3", "--data", "demo", "--epochs", "0")
+    assert "epochs is 0" in done.output
