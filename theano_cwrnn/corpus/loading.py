@@ -7,12 +7,21 @@ from theano_cwrnn.corpus.atis import load_atis
 from theano_cwrnn.corpus.columns import read_columns
 from theano_cwrnn.corpus.conll2000 import load_conll2000
 from theano_cwrnn.corpus.demo import load_demo
+from theano_cwrnn.corpus.mit_restaurant import load_mit_restaurant
+from theano_cwrnn.corpus.sgd_flights import load_sgd_flights
+from theano_cwrnn.corpus.snips import load_snips
 from theano_cwrnn.corpus.splits import Corpus, Split, hold_out
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.errors import UserError
 
 WITH_FOLDS = {"atis": load_atis}
-WITHOUT_FOLDS = {"conll2000": load_conll2000, "demo": load_demo}
+WITHOUT_FOLDS = {
+    "conll2000": load_conll2000,
+    "demo": load_demo,
+    "mit-restaurant": load_mit_restaurant,
+    "sgd-flights": load_sgd_flights,
+    "snips": load_snips,
+}
 CORPUS_NAMES = (*WITH_FOLDS, *WITHOUT_FOLDS)
 
 

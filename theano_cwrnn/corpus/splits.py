@@ -34,11 +34,18 @@ class Corpus:
     def fingerprint(self) -> str:
         """A hash of all that a model can see, whatever the corpus is called or stored in."""
         splits = [
-            [(sentence.words, sentence.labels) for sentence in split]
+            [_content(sentence) for sentence in split]
             for split in (self.train, self.valid, self.test)
         ]
         content = json.dumps([splits, self.vocabulary.to_dict()])
         return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def _content(sentence: Sentence) -> tuple[object, ...]:
+    turn = sentence.turn and (sentence.turn.dialogue, sentence.turn.number, sentence.turn.prompt)
+    extras = (sentence.intent, turn, sentence.classes)
+    # Runs resume by the fingerprint, so a field that a corpus lacks must not change it.
+    return (sentence.words, sentence.labels, *(extras if any(extras) else ()))
 
 
 def hold_out(sentences: Split, seed: int) -> tuple[Split, Split]:

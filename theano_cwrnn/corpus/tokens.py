@@ -1,0 +1,57 @@
+"""The one tokeniser of raw text, in any script."""
+
+import unicodedata
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import regex
+
+# These scripts put no spaces between words, so each character, with its marks, is a token.
+_UNSPACED = "".join(
+    rf"\p{{{script}}}"
+    for script in ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
+)
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}\u30fc\uff70\uff9e\uff9f]]"
+_JOINER = r"[\u00ad\u200c\u200d\u2060]"
+_WORD = rf"{_LETTER}[{_LETTER}\p{{M}}_{_JOINER}]*"
+_MARK = r"['\u2019]"
+_CLITIC = r"(?i:[sdmt]|ll|re|ve)\b"
+_ELIDED = r"(?i:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:d[ae]|ne|su|que|a)ll|quest|un)"
+_TOKEN = rf"""
+    [a-zA-Z]++(?=[ ,?!]|$)                        # most words, found quickly
+  | (?:[a-zA-Z]\.){{2,}}(?!{_LETTER})             # p.m.
+  | [nN]{_MARK}[tT]\b                             # do n't
+  | (?<=\w){_MARK}{_CLITIC}                       # I 'd
+  | (?<![^ ]){_MARK}{_CLITIC}                     # the same, split already
+  | {_ELIDED}{_MARK}(?!{_CLITIC})(?=\p{{L}})      # l' eau
+  | (?:[oO]{_MARK}(?!{_CLITIC}))?                 # o'clock
+    (?:(?<=[\p{{Latin}}\d]){_MARK})?              # Ankara 'da
+    {_WORD}
+    (?:(?:(?<=\d)[.,:](?=\d)|(?<=\p{{Cyrillic}}){_MARK}){_WORD})*    # 10:30, 1,200.50
+    (?!(?<=[nN]){_MARK}[tT]\b)
+  | (?![\s\p{{Cc}}\p{{Cf}}])\X                    # a sign, an emoji or an unspaced character
+"""
+
+
+class Tokens(NamedTuple):
+    """A text's words, with accents composed (NFC), and where each lies in the text as typed."""
+
+    words: tuple[str, ...]
+    bounds: list[tuple[int, int]]  # the start, and the end as in a slice
+
+
+def tokenise(text: str) -> Tokens:
+    """Only spaces and invisible characters belong to no token."""
+    bounds = [match.span() for match in _pattern().finditer(text)]
+    words = [text[start:end] for start, end in bounds]
+    if not text.isascii():
+        words = [unicodedata.normalize("NFC", word) for word in words]
+    return Tokens(tuple(words), bounds)
+
+
+@cache
+def _pattern() -> "regex.Pattern[str]":
+    import regex
+
+    return regex.compile(_TOKEN, regex.VERBOSE | regex.VERSION1)
