@@ -12,7 +12,7 @@ from theano_cwrnn.cli.display import say
 from theano_cwrnn.cli.script import committed_results, launch
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.settings import Settings
+from theano_cwrnn.settings import THESIS, Settings
 from theano_cwrnn.study import published
 from theano_cwrnn.study.alternatives import alternatives
 from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
@@ -66,7 +66,7 @@ def main(
         if part is Part.CLAIMS:
             from theano_cwrnn.study.probes import measure_claims  # imports the compiler
 
-            plan = recall_plan(SEEDS_A_CLAIM, Settings.epochs)
+            plan = recall_plan(SEEDS_A_CLAIM, THESIS.epochs)
             measure_claims(experiment, plan, SEEDS_A_CLAIM).write(results.folder)
             results.note_provenance(part.value, command, [commit()])
         else:

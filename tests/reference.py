@@ -41,18 +41,19 @@ def clockwork(w, x, settings):
 
 
 def gated(w, x, settings):
-    def gate(name, word, h):
-        return np.r_[h, word] @ np.vstack([w["U" + name], w["W" + name]]) + w["b" + name]
+    def gates(count, word, h, name=""):
+        totals = np.r_[h, word] @ np.vstack([w["U" + name], w["W" + name]]) + w["b" + name]
+        return totals.reshape(count, -1)
 
     h, c, outputs = w["h0"], w.get("c0"), []
     for word in x:
         if settings.row.cell == "lstm":
-            forget, admit, show = (expit(gate(name, word, h)) for name in "fiq")
-            c = forget * c + admit * np.tanh(gate("c", word, h))
-            h = show * np.tanh(c)
+            admit, forget, candidate, show = gates(4, word, h)
+            c = expit(forget) * c + expit(admit) * np.tanh(candidate)
+            h = expit(show) * np.tanh(c)
         else:
-            update, reset = (expit(gate(name, word, h)) for name in "zr")
-            h = update * h + (1 - update) * np.tanh(gate("h", word, reset * h))
+            update, reset = expit(gates(2, word, h))
+            h = update * h + (1 - update) * np.tanh(gates(1, word, reset * h, "h")[0])
         outputs.append(h)
     return np.array(outputs)
 
@@ -61,7 +62,7 @@ def layer(weights, prefix):
     return {k.removeprefix(prefix): v for k, v in weights.items() if k.startswith(prefix)}
 
 
-def scores(weights, words, settings):
+def scores(weights, words, settings, history=None):
     w, row = {name: np.asarray(a, np.float64) for name, a in weights.items()}, settings.row
     edge = [-1] * (settings.window // 2)
     x = w["E"][[*edge, *words, *edge]]
@@ -76,11 +77,15 @@ def scores(weights, words, settings):
         h = h + run(layer(w, "backward."), x[::-1], settings)[::-1]
     if row.deep:
         h = run(layer(w, "upper."), h @ w["transform"], settings)
+    if row.dialog_aware:
+        joined = np.hstack([h, np.tanh(history @ w["Wd"] + w["bd"])])
+        return joined @ np.vstack([w["Wo"], w["Wdo"]]) + w["bo"]
     return h if row.cell in ("hybrid", "jordan") else h @ w["Wo"] + w["bo"]
 
 
-def losses(weights, words, labels, settings):
-    return -log_softmax(scores(weights, words, settings), axis=1)[np.arange(len(words)), labels]
+def losses(weights, words, labels, settings, history=None):
+    logs = log_softmax(scores(weights, words, settings, history), axis=1)
+    return -logs[np.arange(len(words)), labels]
 
 
 def finite_differences(function, weights, step=1e-6):

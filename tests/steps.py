@@ -21,7 +21,7 @@ def first_steps(model, *, full_size=False, **options):
     losses, after = after_training(engine, sentences := random_sentences(9, 1, 18, 9), before)
     return {
         "losses": losses,
-        "labels": engine.tag(network.expected(after), sentences),
+        "labels": engine.tag([network.expected(after)], sentences),
         **{f"gradient of {n}": (before[n] - stepped[n]) / network.settings.lr for n in before},
         **after,
     }

@@ -8,12 +8,13 @@ from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.encoding import Encoded
 
 SIZES = {"window": 3, "embedding": 4, "hidden": 7, "periods": (1, 2, 4), "lr": 0.5}
-N_WORDS, N_LABELS = 9, 5
+LABELS = ("O", "B-a", "I-a", "B-b", "I-b")
+N_WORDS, N_LABELS, N_INTENTS, N_BITS = 9, len(LABELS), 3, 2
 EVERY_MODEL = sorted(MODELS)
 
 
 def tiny_network(model, **changes):
-    return Network(Settings(model, **SIZES | changes), N_WORDS, N_LABELS)
+    return Network(Settings(model, **SIZES | changes), N_WORDS, N_LABELS, N_INTENTS, N_BITS, LABELS)
 
 
 def random_weights(network):
@@ -31,6 +32,7 @@ def random_sentences(*lengths):
         "words": rng.integers(N_WORDS, size=ends[-1], dtype=np.int32),
         "labels": rng.integers(N_LABELS, size=ends[-1], dtype=np.int32),
         "noise": rng.integers(2**32, size=ends[-1], dtype=np.uint32),
+        "history": rng.integers(2, size=(ends[-1], N_BITS)).astype("f"),
     }
     return Encoded(columns, np.stack([ends - lengths, ends], axis=1))
 

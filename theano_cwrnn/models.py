@@ -14,6 +14,7 @@ class Model:
     deep: bool = False
     convolutional: bool = False
     dropconnect: bool = False
+    dialog_aware: bool = False
 
 
 MODELS = {
@@ -31,4 +32,8 @@ MODELS = {
     "gru": Model("GRU", "gru"),
     "bi-lstm": Model("Bi-LSTM", "lstm", bidirectional=True),
     "bi-gru": Model("Bi-GRU", "gru", bidirectional=True),
+    "dialog-bi-gru": Model("Dialog-aware Bi-GRU", "gru", bidirectional=True, dialog_aware=True),
+    "dialog-bi-cwrnn": Model(
+        "Dialog-aware bi-directional CW-RNN", clockwork=True, bidirectional=True, dialog_aware=True
+    ),
 }

@@ -7,11 +7,15 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from theano_cwrnn.backend import T, Variable, aligned, symbol
+from theano_cwrnn.backend import T, Variable, aligned, join, symbol
+from theano_cwrnn.corpus import Vocabulary
 from theano_cwrnn.layers import cells, gated
 from theano_cwrnn.layers.clock import Clock
-from theano_cwrnn.layers.dropconnect import drop_connections
+from theano_cwrnn.layers.crf import CRF
+from theano_cwrnn.layers.dropping import drop_connections
+from theano_cwrnn.layers.heads import Softmax
 from theano_cwrnn.layers.inputs import context_windows, convolution
+from theano_cwrnn.layers.layout import ONE_SENTENCE, Layout
 from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols, dense, under, within
 from theano_cwrnn.layers.recurrence import recur
 from theano_cwrnn.settings import DROP_LAYERS, Settings
@@ -25,6 +29,10 @@ CELLS: dict[str, type[cells.Cell]] = {
     "lstm": gated.LSTM,
     "gru": gated.GRU,
 }
+HISTORY_UNITS = 64
+import os, json
+
+X = json.loads(os.environ.get("X", "{}"))
 
 
 @dataclass(frozen=True)
@@ -32,33 +40,63 @@ class Network:
     """Embeddings, a window, recurrent layers and label scores."""
 
     settings: Settings
-    n_words: int
+    n_words: int  # and features of their spelling
     n_labels: int
+    n_intents: int = 0
+    n_bits: int = 0  # of dialogue history
+    labels: tuple[str, ...] = ()  # a CRF needs their names
 
-    def scores(self, p: Symbols, embedded: Variable, abreast: Variable = None) -> Variable:
-        """Label scores for each word, from the embeddings of the padded sentence."""
-        row, x = self.settings.row, self._features(p, embedded, abreast)
-        h = recur(self.cell, p, x, abreast)
-        if row.bidirectional:  # §4.2.2.1
-            h = h + recur(self.cell, within("backward", p), x, abreast, backwards=True)
-        if row.deep:  # §4.2.2.3
-            h = recur(self.cell, within("upper", p), T.dot(h, p["transform"]), abreast)
-        return h if self.cell.scores_labels else T.dot(h, p["Wo"]) + p["bo"]
+    @classmethod
+    def of(cls, settings: Settings, vocabulary: Vocabulary) -> "Network":
+        """The network that reads and writes this vocabulary."""
+        labels, n_bits = vocabulary.labels, vocabulary.history.size if vocabulary.history else 0
+        n_words = len(vocabulary.words) + len(vocabulary.spellings)
+        return cls(settings, n_words, len(labels), len(vocabulary.intents), n_bits, labels)
 
-    def _features(self, p: Symbols, embedded: Variable, abreast: Variable) -> Variable:
+    def inputs(self, p: Symbols, embedded: Variable, layout: Layout = ONE_SENTENCE) -> Variable:
+        """What the cell reads at each word, from the embeddings of the padded sentence."""
+        window = p["window"]
         if not self.settings.row.convolutional:
-            return context_windows(embedded, p["window"], abreast)
-        if self.settings.read_as.window_after_convolution:
-            return context_windows(convolution(embedded, p["F"]), p["window"])
-        return convolution(context_windows(embedded, p["window"]), p["F"])
+            return context_windows(embedded, window, layout)
+        if not self.settings.read_as.window_after_convolution:
+            return convolution(context_windows(embedded, window, layout), p["F"], layout)
+        if layout.present is not None:  # the window's own padding is convolved too
+            ends = T.alloc(np.bool_(True), (window - 1) * layout.stride)
+            layout = Layout(layout.abreast, T.concatenate([ends, layout.present]))
+        return context_windows(convolution(embedded, p["F"], layout), window, layout)
 
-    @property
-    def tags_abreast(self) -> bool:
-        """A convolution would run across interleaved sentences."""
-        return not self.settings.row.convolutional
+    def states(self, p: Symbols, x: Variable, layout: Layout = ONE_SENTENCE) -> Variable:
+        """The recurrent layers' output at each word."""
+        row, h = self.settings.row, recur(self.cell, p, x, layout)
+        if row.bidirectional:  # §4.2.2.1
+            backward = recur(self.cell, within("backward", p), x, layout, backwards=True)
+            h = join([h, backward]) if self.settings.tuned else h + backward
+        if row.deep:  # §4.2.2.3
+            h = recur(self.cell, within("upper", p), T.dot(h, p["transform"]), layout)
+        return h
+
+    def label_scores(self, p: Symbols, h: Variable, layout: Layout = ONE_SENTENCE) -> Variable:
+        """A row for each word. A dialog-aware model finds its bits in ``p["history"]``."""
+        Wo = p["Wo"] + T.dot(p["Wp"], p["parts"]) if self.settings.tuned else p["Wo"]
+        scores = h if self.cell.scores_labels else T.dot(h, Wo) + p["bo"]
+        if self.settings.row.dialog_aware:  # a dense layer joins the state, as on the slides
+            scores += T.dot(T.tanh(T.dot(p["history"], p["Wd"]) + p["bd"]), p["Wdo"])
+        if self.settings.tuned:
+            scores += layout.at_each_word(T.dot(layout.means(h), p["Ws"]) * p["summary"], h)
+        return scores
+
+    def intent_scores(self, p: Symbols, h: Variable, layout: Layout) -> Variable:
+        """The scores of a sentence's mean state, at each of its words."""
+        return layout.at_each_word(T.dot(layout.means(h), p["Wi"]) + p["bi"], h)
+
+    def scores(self, p: Symbols, embedded: Variable, layout: Layout = ONE_SENTENCE) -> Variable:
+        """From the embeddings to the label scores."""
+        return self.label_scores(
+            p, self.states(p, self.inputs(p, embedded, layout), layout), layout
+        )
 
     def thinned(self, p: Symbols, seed: Variable) -> Symbols:
-        """The weights that one training sentence sees."""
+        """The weights that one training step sees."""
         return {**p, **{n: drop_connections(p[n], p[f"keep.{n}"], seed) for n in self._keep}}
 
     def expected(self, weights: Weights) -> Weights:
@@ -79,14 +117,20 @@ class Network:
         return (cells.ListeningClockwork if listening else CELLS[settings.row.cell])(clock)
 
     @cached_property
+    def head(self) -> Softmax:
+        return CRF(self.labels) if self.settings.crf else Softmax()
+
+    @cached_property
     def _arrays(self) -> Arrays:
         settings, row, hidden = self.settings, self.settings.row, self.settings.hidden
         n_in = settings.window * settings.embedding
+        n_out = 2 * hidden if row.bidirectional and settings.tuned else hidden
         arrays: Arrays = {
             "E": Parameter("embedding", (self.n_words + 1, settings.embedding)),  # and padding
             "window": np.array(settings.window, np.int64),
             **self.cell.arrays(n_in, self.n_labels),
-            **dense(hidden, self.n_labels, "o"),
+            **dense(n_out, self.n_labels, "o"),
+            **self.head.arrays(),
             **{f"keep.{name}": keep for name, keep in self._keep.items()},
         }
         if row.bidirectional:
@@ -97,7 +141,26 @@ class Network:
         if row.convolutional:
             narrow = settings.read_as.window_after_convolution
             shape = (settings.filter_width, settings.embedding if narrow else n_in)
-            arrays["F"] = Parameter("weight", shape)
+            arrays["F"] = Parameter("filter", shape)
+        if row.dialog_aware:
+            arrays |= dense(self.n_bits, HISTORY_UNITS, "d")
+            arrays["Wdo"] = Parameter("weight", (HISTORY_UNITS, self.n_labels))
+        if settings.tuned:  # an intent head even with no intents, so that one compile serves
+            n_out = self.n_labels if self.cell.scores_labels else n_out
+            arrays |= dense(n_out, max(self.n_intents, 1), "i")
+            arrays["Ws"] = Parameter("bias", (n_out, self.n_labels))
+            arrays["summary"] = np.array(X.get("summary", 1), np.float32)
+            pieces = [
+                {l[0], l[2:], "t" + l[2:].rpartition(".")[2], "r" + l[2:].rpartition(".")[0]}
+                for l in self.labels
+            ]
+            names = sorted(set().union(*pieces))
+            parts = np.unique(
+                np.array([[n in piece for piece in pieces] for n in names], np.float32), axis=0
+            )
+            parts = parts[parts.sum(1) > 1]
+            arrays["parts"] = np.ascontiguousarray(parts * np.float32(X.get("parts", 1)))
+            arrays["Wp"] = Parameter("bias", (n_out, len(parts)))
         return arrays
 
     @cached_property
@@ -120,7 +183,7 @@ class Network:
 
     @property
     def parameter_count(self) -> int:
-        return sum(parameter.count for parameter in self.parameters.values())
+        return self.settings.ensemble * sum(each.count for each in self.parameters.values())
 
     def symbols(self) -> Symbols:
         """A graph input for each parameter and constant."""
@@ -128,8 +191,13 @@ class Network:
         return learned | {n: symbol(n, a.ndim, a.dtype.name) for n, a in self.constants.items()}
 
     def initial_weights(self, rng: np.random.Generator) -> Weights:
-        reading = self.settings.read_as
-        weights = {n: p.draw(rng, reading.initial_scale) for n, p in self.parameters.items()}
+        reading, weights = self.settings.read_as, {}
+        for name, parameter in self.parameters.items():
+            by_size = self.settings.tuned and name != "E"  # keeps each layer's variance
+            scale = (
+                (3 / parameter.fan_in) ** 0.5 if by_size else X.get("init", reading.initial_scale)
+            )
+            weights[name] = parameter.draw(rng, scale)
         if reading.unit_embeddings:
             weights["E"] /= np.linalg.norm(weights["E"], axis=1, keepdims=True)
         return {name: aligned(array) for name, array in weights.items()}

@@ -18,7 +18,11 @@ class Reading:
     window_after_convolution: bool = False
 
 
-RECIPES = {"thesis": Reading(), "literal": Reading(initial_scale=1.0, unit_embeddings=False)}
+RECIPES = {
+    "tuned": Reading(unit_embeddings=False),
+    "thesis": Reading(),
+    "literal": Reading(initial_scale=1.0, unit_embeddings=False),
+}
 
 # Where the `thesis` recipe departs from the thesis's text, and `literal` does not.
 DEPARTURES = (

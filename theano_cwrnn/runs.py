@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +58,7 @@ class Run:
 
     def tagger(self) -> Tagger:
         """The best model so far."""
-        return Tagger(self.settings, self.corpus.vocabulary, self.progress.best_weights)
+        return Tagger(self.settings, self.trainer.vocabulary, self.progress.best_weights)
 
     def begin(self) -> None:
         """Start afresh. An old model is set aside, so that none takes it for this run's."""
@@ -86,7 +86,8 @@ class Run:
         if saved["status"] == "finished":
             raise UserError(f"The run in {self.folder} has finished; there is nothing to resume.")
         if (self.folder / CHECKPOINT).exists():
-            self.progress = _read_checkpoint(self.folder / CHECKPOINT)
+            saved_progress = _read_checkpoint(self.folder / CHECKPOINT)
+            self.progress = replace(saved_progress, slack=self.progress.slack)
 
     def _save_progress(self) -> None:
         progress = self.progress
@@ -145,8 +146,8 @@ def _read_config(folder: Path) -> dict[str, Any]:
 def _read_checkpoint(path: Path) -> Progress:
     weights, header = read_weights(path)
     latest = {name: array for name, array in weights.items() if not name.startswith("best/")}
+    best = {name.removeprefix("best/"): weights[name] for name in weights if name not in latest}
     try:
-        best = {name: weights[f"best/{name}"] for name in latest}
         return Progress(latest, best, [Epoch(**epoch) for epoch in header["history"]])
     except (KeyError, TypeError):
         raise damaged(path) from None

@@ -15,6 +15,8 @@ DROP_LAYERS = {
     "output": ("Wo", "bo"),
     "all": ("W", "b", "U", "Wo", "bo"),
 }
+# Whose words set a dialog-aware model's bits. "question" adds each word of the latest prompt.
+HISTORIES = ("user", "both", "question")
 MAX_MODULES = 30
 _RANGES = {
     "window": (1, 99),
@@ -24,32 +26,70 @@ _RANGES = {
     "epochs": (1, 100_000),
     "patience": (1, 100_000),
     "seed": (0, 2**32 - 1),
+    "ensemble": (1, 100),
+    "batch": (1, 4096),
 }
+_RATES = ("drop_rate", "dropout", "word_dropout", "swap_rate", "averaging", "intent_weight")
+
+# What a setting is when it is not given. The thesis has none of the tuned recipe's parts.
+_THESIS = {"model": "cwrnn", "window": 7, "embedding": 50, "hidden": 200, "lr": 0.4, "epochs": 100}
+_TUNED = {
+    "model": "bi-lstm",
+    "window": 1,
+    "embedding": 96,
+    "hidden": 128,
+    "lr": 0.004,
+    "epochs": 20,
+}
+_TUNED_PARTS = {
+    "batch": 16,
+    "crf": True,
+    "spelling": True,
+    "dropout": 0.4,
+    "word_dropout": 0.25,
+    "swap_rate": 0.3,
+    "averaging": 0.7,
+    "intent_weight": 0.2,
+}
+_BY_RECIPE: Any = None
 
 
 @dataclass(frozen=True)
 class Settings:
     """A model and how to train it. A setting that a model has no use for is ignored."""
 
-    model: str = "cwrnn"
+    model: str = _BY_RECIPE
     recipe: str = "thesis"
     reading: str = "ours"
-    window: int = 7
-    embedding: int = 50
-    hidden: int = 200
+    window: int = _BY_RECIPE
+    embedding: int = _BY_RECIPE
+    hidden: int = _BY_RECIPE
     periods: tuple[int, ...] = (1, 2, 4, 8)
     filter_width: int = 3
     drop_rate: float = 0.2
     drop_layers: str = "all"
-    lr: float = 0.4
-    epochs: int = 100
+    lr: float = _BY_RECIPE
+    epochs: int = _BY_RECIPE
     patience: int = 20
     seed: int = 1
+    history: str = "user"
+    ensemble: int = 1
+    refit: bool = False
+    batch: int = _BY_RECIPE
+    crf: bool = _BY_RECIPE
+    spelling: bool = _BY_RECIPE
+    dropout: float = _BY_RECIPE
+    word_dropout: float = _BY_RECIPE
+    swap_rate: float = _BY_RECIPE
+    averaging: float = _BY_RECIPE
+    intent_weight: float = _BY_RECIPE
 
     def __post_init__(self) -> None:
+        self._check_choice("recipe", RECIPES)
+        self._fill_in()
+        self._check_choice("history", HISTORIES)
         object.__setattr__(self, "periods", tuple(self.periods))
         self._check_choice("model", MODELS)
-        self._check_choice("recipe", RECIPES)
         self._check_choice("reading", ALTERNATIVES)
         self._check_choice("drop_layers", DROP_LAYERS)
         for name, (low, high) in _RANGES.items():
@@ -59,8 +99,9 @@ class Settings:
         for name in ("window", "filter_width"):
             self._check(name, getattr(self, name) % 2 == 1, "odd, so that it centres on a word")
         self._check("lr", _is_number(self.lr) and 0 < self.lr < math.inf, "a number above 0")
-        rate = self.drop_rate
-        self._check("drop_rate", _is_number(rate) and 0 <= rate < 1, "at least 0 and below 1")
+        for name in _RATES:
+            rate = getattr(self, name)
+            self._check(name, _is_number(rate) and 0 <= rate < 1, "at least 0 and below 1")
         periods = list(self.periods)
         whole = all(type(period) is int and 1 <= period <= 2**30 for period in periods)
         fits = whole and periods == sorted(periods) and 1 <= len(periods) <= MAX_MODULES
@@ -71,6 +112,11 @@ class Settings:
         self._check("reading", applies, f"one that applies to {self.model}")
         enough = self.hidden >= len(self.clock_periods)
         self._check("hidden", enough, "at least the number of modules")
+
+    @property
+    def tuned(self) -> bool:
+        """Whether the recipe is ours, rather than a reading of the thesis."""
+        return self.recipe == "tuned"
 
     @property
     def row(self) -> Model:
@@ -99,6 +145,14 @@ class Settings:
             raise UserError(f"There is no setting {unknown[0]}. There are: {', '.join(known)}.")
         return cls(**values)
 
+    def _fill_in(self) -> None:
+        absent = {name: type(value)() for name, value in _TUNED_PARTS.items()} | {"batch": 1}
+        for name, value in (_TUNED | _TUNED_PARTS if self.tuned else _THESIS | absent).items():
+            if getattr(self, name) is _BY_RECIPE:
+                object.__setattr__(self, name, value)
+        for name in () if self.tuned else absent:
+            self._check(name, getattr(self, name) == absent[name], "left to the tuned recipe")
+
     def _check_choice(self, name: str, choices: Collection[str]) -> None:
         if isinstance(value := getattr(self, name), str):
             object.__setattr__(self, name, value.lower())
@@ -118,3 +172,6 @@ def doubling_periods(modules: int) -> tuple[int, ...]:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float)
+
+
+THESIS = Settings()

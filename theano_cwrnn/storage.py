@@ -10,9 +10,10 @@ from safetensors.numpy import save
 from theano_cwrnn.backend import aligned
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_atomically
+from theano_cwrnn.migrations import migrate
 from theano_cwrnn.network import Weights
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def write_weights(path: Path, weights: Weights, header: dict[str, Any]) -> None:
@@ -27,7 +28,7 @@ def read_weights(path: Path) -> tuple[Weights, dict[str, Any]]:
         with safe_open(path, "np") as file:
             header = json.loads(file.metadata()["theano_cwrnn"])
             version = int(header["format_version"])
-            weights = {name: aligned(file.get_tensor(name)) for name in file.keys()}  # noqa: SIM118
+            weights = migrate({name: file.get_tensor(name) for name in file.keys()}, version)  # noqa: SIM118
     except (SafetensorError, KeyError, TypeError, ValueError):
         raise damaged(path) from None
     if version > FORMAT_VERSION:
@@ -35,7 +36,7 @@ def read_weights(path: Path) -> tuple[Weights, dict[str, Any]]:
             f"{path} has format version {version}, and this release reads up to "
             f"{FORMAT_VERSION}. Upgrade theano-cwrnn."
         )
-    return weights, header
+    return {name: aligned(array) for name, array in weights.items()}, header
 
 
 def damaged(path: Path) -> UserError:

@@ -27,7 +27,7 @@ class Contender:
         self.network = replace(network, settings=replace(network.settings, drop_rate=drop_rate))
         self.engine.constants |= self.network.constants
         self.weights = {name: aligned(array) for name, array in self.start.items()}
-        self.expected = self.network.expected(self.weights)
+        self.expected = [self.network.expected(self.weights)]
 
     def train(self, sentences: Sentences) -> Pass:
         noise = np.random.default_rng(0).integers(2**32, size=len(sentences.words), dtype=np.uint32)

@@ -19,7 +19,6 @@ Array: TypeAlias = Any
 Arrays: TypeAlias = dict[str, Array]
 Affine: TypeAlias = Callable[[str, Array], Array]
 
-STACKED_GATES = {"lstm": "ifcq", "gru": "zr"}  # the LSTM's in PyTorch's order
 STATES = {"elman": ["h0"], "gru": ["h0"], "lstm": ["h0", "c0"]}
 STATES |= {"jordan": ["scores0"], "hybrid": ["scores0", "h0"]}
 
@@ -32,7 +31,7 @@ class Peer(ABC):
 
     def __init__(self, work: Workload) -> None:
         self.settings, self.row = work.settings, work.settings.row
-        self.start = _stacked(work.weights, self.row.cell)
+        self.start = _stacked(work.weights)
         self.step = getattr(self, self.row.cell)
         clock = Clock(self.settings.hidden, self.settings.clock_periods)
         self.periods = clock.unit_periods()
@@ -144,13 +143,9 @@ class Peer(ABC):
         return lambda: [self.best_labels(self.padded(words)) for words in singles]
 
 
-def _stacked(weights: Arrays, cell: str) -> Arrays:
-    """Join the matrices that one product can serve, under the names W, U and b."""
+def _stacked(weights: Arrays) -> Arrays:
+    """Join the matrices that one product can serve, under the name U."""
     p = dict(weights)
-    if gates := STACKED_GATES.get(cell):
-        for name in ("W", "U", "b", "backward.W", "backward.U", "backward.b"):
-            if name + gates[0] in p:
-                p[name] = np.hstack([p.pop(name + gate) for gate in gates])
     if "V" in p:
         p["U"] = np.vstack([p.pop(name) for name in ("U", "V") if name in p])
     return p

@@ -23,27 +23,29 @@ def engine(request):
 @pytest.mark.parametrize("length", [1, 2, 10])
 def test_losses_are_those_of_a_plain_loop(engine, length):
     sentence, network = random_sentences(length), engine.network
-    words, labels = sentence.columns["words"], sentence.columns["labels"]
-    expected = reference.losses(random_weights(network), words, labels, network.settings)
+    words, labels, _, bits = sentence.columns.values()
+    expected = reference.losses(random_weights(network), words, labels, network.settings, bits)
     assert_allclose(after_training(engine, sentence)[0], expected, atol=2e-5)
 
 
 def test_labels_are_those_of_a_plain_loop_on_each_sentence_alone(engine):
     sentences, weights = random_sentences(7, 1, 30, *[7] * 10), random_weights(engine.network)
     expected = [
-        reference.scores(weights, words, engine.network.settings).argmax(axis=1)
-        for words in sentences.cut(sentences.columns["words"])
+        reference.scores(weights, words, engine.network.settings, bits).argmax(axis=1)
+        for words, bits in zip(
+            *(sentences.cut(sentences.columns[c]) for c in ("words", "history")), strict=True
+        )
     ]
-    assert_array_equal(engine.tag(weights, sentences), np.concatenate(expected))
+    assert_array_equal(engine.tag([weights], sentences), np.concatenate(expected))
 
 
 def test_a_step_follows_finite_differences(engine):
     sentence, settings = random_sentences(6), engine.network.settings
-    words, labels = sentence.columns["words"], sentence.columns["labels"]
+    words, labels, _, bits = sentence.columns.values()
     total = np.mean if settings.read_as.mean_loss else np.sum
     before = random_weights(engine.network)
     slopes = reference.finite_differences(
-        lambda weights: total(reference.losses(weights, words, labels, settings)), before
+        lambda weights: total(reference.losses(weights, words, labels, settings, bits)), before
     )
     expected = {name: before[name] - settings.lr * slopes[name] for name in before}
     if settings.read_as.unit_embeddings:

@@ -7,7 +7,7 @@ from tiny import after_training, random_sentences, random_weights, tiny_network
 from theano_cwrnn.backend import symbol
 from theano_cwrnn.backend.library import graph_inputs, theano
 from theano_cwrnn.corpus import load_corpus
-from theano_cwrnn.layers.dropconnect import drop_connections
+from theano_cwrnn.layers.dropping import drop_connections
 from theano_cwrnn.layers.inputs import context_windows, pad
 from theano_cwrnn.training.engine import Engine
 
@@ -53,7 +53,7 @@ def test_dropconnect_masks_look_like_independent_draws(keep):
 def test_a_dropconnect_step_is_a_plain_step_on_the_thinned_weights():
     network = tiny_network("dropconnect-cwrnn", drop_rate=0.4, drop_layers="input")
     sentence, before = random_sentences(6), random_weights(network)
-    words, labels, noise = sentence.columns.values()
+    words, labels, noise, _ = sentence.columns.values()
     masks = {name: mask(name, before[name].shape, 0.6, noise[0]) for name in ("W", "b")}
 
     def losses(weights):

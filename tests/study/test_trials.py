@@ -55,7 +55,7 @@ def test_a_clockwork_model_and_its_twin_get_the_same_draws():
 def test_training_has_not_changed_without_a_new_revision():
     """Old runs are reused by their revision. If this fails, raise it and record the losses anew."""
     losses = run_trial(TRIALS[0]).record.loss_curve
-    assert (REVISION, losses) == (1, pytest.approx([1.455, 0.7979, 0.4963], rel=0.002))
+    assert (REVISION, losses) == (2, pytest.approx([1.455, 0.7979, 0.4963], rel=0.002))
 
 
 def test_the_observer_does_not_change_training(ledger):

@@ -73,7 +73,7 @@ def test_early_stopping_waits_out_its_patience_and_keeps_the_first_best():
     progress, stops = Progress({"w": np.zeros(1, "f")}), []
     for number, f1 in enumerate([50, 70, 60, 80, 80, 75, 79], start=1):
         progress.weights["w"][0] = number
-        progress.record(Epoch(number, 0.0, f1, 0.0))
+        progress.record(Epoch(number, 0.0, f1, 0.0), progress.weights)
         stops.append(progress.finished(Settings(patience=3)))
     assert stops == [False] * 6 + [True]
     assert progress.best_weights["w"] == 4

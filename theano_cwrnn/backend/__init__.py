@@ -6,9 +6,11 @@ from theano_cwrnn.backend.library import (
     T,
     Variable,
     convolve,
+    join,
     log_softmax,
     scan,
     sigmoid,
+    split,
     symbol,
 )
 from theano_cwrnn.backend.memory import aligned
@@ -22,8 +24,10 @@ __all__ = [
     "compile_graph",
     "convolve",
     "grad",
+    "join",
     "log_softmax",
     "scan",
     "sigmoid",
+    "split",
     "symbol",
 ]

@@ -15,10 +15,10 @@ Rule = Callable[[Apply, list[Variable]], list[Variable] | None]
 
 @dataclass(frozen=True)
 class Graph:
-    """The work on one sentence. Inputs are known by their names."""
+    """The work on one span of words. Inputs are known by their names."""
 
     per_word: Sequence[Variable]  # the inputs that have a row for each word
-    outputs: Sequence[Variable]  # vectors with an entry for each word
+    outputs: Sequence[Variable]  # vectors or matrices with a row for each word
     updates: Mapping[Variable, Variable] = field(default_factory=dict)
 
     @property

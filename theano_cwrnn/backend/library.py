@@ -13,6 +13,8 @@ Variable: TypeAlias = Any
 
 # Marks the loops of `scan` below, whose sequences all have one length.
 SCAN_NAME = "over_words"
+# Marks the results of `split` and `join` below.
+EQUAL_PARTS = "equal_parts"
 
 
 def _theano_flags() -> str:
@@ -71,6 +73,21 @@ def scan(
     else:
         traces = theano.scan(*arguments, name=SCAN_NAME, return_updates=False)
     return traces if isinstance(traces, list) else [traces]
+
+
+def split(whole: Variable, parts: int) -> list[Variable]:
+    """Cut the last axis of a vector or a matrix into equal parts."""
+    widths = T.stack([whole.shape[-1] // parts] * parts)
+    pieces: list[Variable] = T.split(whole, widths, n_splits=parts, axis=whole.ndim - 1)
+    pieces[0].name = EQUAL_PARTS
+    return pieces
+
+
+def join(parts: Sequence[Variable]) -> Variable:
+    """The reverse of `split`."""
+    whole = T.concatenate(list(parts), axis=parts[0].ndim - 1)
+    whole.name = EQUAL_PARTS
+    return whole
 
 
 def log_softmax(scores: Variable) -> Variable:

@@ -13,7 +13,7 @@ from theano_cwrnn.cli.display import plain_errors, say
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.paths import shipped_folder
-from theano_cwrnn.settings import Settings
+from theano_cwrnn.settings import THESIS, Settings
 from theano_cwrnn.study.experiment import Experiment
 from theano_cwrnn.study.results import Results
 
@@ -67,7 +67,7 @@ def launch_experiment(
 
     def main(
         seeds: options.Seeds = seeds,
-        epochs: options.Epochs = Settings.epochs,
+        epochs: options.Epochs = THESIS.epochs,
         trials: options.Searched = trials,
         data: options.NamedCorpus = "atis",
         fold: options.Fold = 0,

@@ -9,7 +9,7 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.display import say
 from theano_cwrnn.corpus import load_corpus
-from theano_cwrnn.settings import Settings
+from theano_cwrnn.settings import THESIS, Settings
 from theano_cwrnn.study.experiment import Experiment
 from theano_cwrnn.study.records import Record, best_on_validation
 from theano_cwrnn.study.space import searched_settings
@@ -18,10 +18,10 @@ from theano_cwrnn.study.table import NOTHING, Table, number
 
 def search(
     data: options.Data,
-    model: options.Model = Settings.model,
+    model: options.Model = THESIS.model,
     trials: options.Trials = 20,
     recipe: options.Recipe = Settings.recipe,
-    epochs: options.Epochs = Settings.epochs,
+    epochs: options.Epochs = THESIS.epochs,
     patience: options.Patience = Settings.patience,
     seed: Annotated[int, Option(help="Decides the draws.")] = Settings.seed,
     fold: options.Fold = 0,

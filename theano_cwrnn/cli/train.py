@@ -1,7 +1,7 @@
 """``cwrnn train``"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -9,10 +9,19 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import on_interrupt, say, working
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.settings import DROP_LAYERS, Settings, doubling_periods
+from theano_cwrnn.models import MODELS
+from theano_cwrnn.settings import DROP_LAYERS, HISTORIES, Settings, doubling_periods
 from theano_cwrnn.versions import LIBRARY
 
-Window = Annotated[int, Option(help="Words in the context window; odd.")]
+Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.")]
+Recipe = Annotated[str, Option(help="tuned; thesis; or literal, the thesis's text as it stands.")]
+Window = Annotated[int | None, Option(help="Words in the context window; odd.")]
+Embedding = Annotated[int | None, Option(help="Numbers in a word's embedding.")]
+Hidden = Annotated[int | None, Option(help="Hidden units in a direction, over all modules.")]
+Epochs = Annotated[int | None, Option(help="The most passes over the training sentences.")]
+History = Annotated[str, Option(help=f"What a dialog model remembers: {', '.join(HISTORIES)}.")]
+Ensemble = Annotated[int, Option(help="Train this many networks, and average their scores.")]
+Refit = Annotated[bool, Option("--refit", help="Train on the validation sentences too.")]
 Modules = Annotated[int | None, Option(help="How many, with doubling periods; else 4.")]
 Periods = Annotated[str | None, Option(help="The modules' periods, such as 1,3,9.")]
 FilterWidth = Annotated[int, Option(help="Words under conv-cwrnn's filter; odd.")]
@@ -22,27 +31,30 @@ DropLayers = Annotated[str, Option(help=f"Where DropConnect acts: {', '.join(DRO
 def train(
     data: options.Data,
     out: Annotated[Path, Option(help="The run's folder.")],
-    model: options.Model = Settings.model,
-    recipe: options.Recipe = Settings.recipe,
-    window: Window = Settings.window,
-    embedding: Annotated[int, Option(help="Numbers in a word's embedding.")] = Settings.embedding,
-    hidden: Annotated[int, Option(help="Hidden units, over all modules.")] = Settings.hidden,
+    model: Model = None,
+    recipe: Recipe = "tuned",
+    window: Window = None,
+    embedding: Embedding = None,
+    hidden: Hidden = None,
     modules: Modules = None,
     periods: Periods = None,
     filter_width: FilterWidth = Settings.filter_width,
     drop_rate: Annotated[float, Option(help="DropConnect's rate.")] = Settings.drop_rate,
     drop_layers: DropLayers = Settings.drop_layers,
-    lr: Annotated[float, Option(help="The learning rate.")] = Settings.lr,
-    epochs: options.Epochs = Settings.epochs,
+    lr: Annotated[float | None, Option(help="The learning rate.")] = None,
+    epochs: Epochs = None,
     patience: options.Patience = Settings.patience,
     seed: Annotated[int, Option(help="The same seed gives the same weights.")] = Settings.seed,
+    history: History = Settings.history,
+    ensemble: Ensemble = Settings.ensemble,
+    refit: Refit = False,
     fold: options.Fold = 0,
     valid: options.Valid = None,
     resume: Annotated[bool, Option("--resume", help="Continue the folder's killed run.")] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the folder's run.")] = False,
 ) -> None:
-    """Train a tagger, and keep the epoch that is best on validation."""
-    settings = Settings(
+    """Train a tagger. The recipe decides each setting that is left out."""
+    given: dict[str, Any] = dict(
         model=model,
         recipe=recipe,
         window=window,
@@ -56,7 +68,14 @@ def train(
         epochs=epochs,
         patience=patience,
         seed=seed,
+        history=history,
+        ensemble=ensemble,
+        refit=refit,
     )
+    settings = Settings(**given)
+    model = settings.model
+    if history != Settings.history and not settings.row.dialog_aware:
+        raise UserError(f"{model} has no history. That is for --model dialog-bi-gru.")
     if (modules or periods) and not settings.row.clockwork:
         raise UserError(f"{model} has no modules. Leave out --modules and --periods.")
     if not settings.row.convolutional and filter_width != Settings.filter_width:

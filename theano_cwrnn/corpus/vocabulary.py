@@ -1,15 +1,19 @@
 """The numbering of words and labels, which is saved with a model."""
 
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import asdict, dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from theano_cwrnn.corpus.history import History
 from theano_cwrnn.corpus.sentence import Sentence
+from theano_cwrnn.corpus.spelling import SPELLINGS_A_WORD, spellings
+from theano_cwrnn.corpus.word_classes import WordClasses
 from theano_cwrnn.errors import UserError
 
 UNKNOWN = "<UNK>"
@@ -19,17 +23,26 @@ TINY_CORPUS = 1000
 
 NORMALISATIONS: dict[str, Callable[[str], str]] = {
     "none": lambda word: word,
+    "lower": str.lower,
     "atis": lambda word: "DIGIT" * len(word) if word.isdecimal() else word.lower(),
 }
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Words and labels in the order of their ids. The words include ``<UNK>``."""
+    """Words and labels in the order of their ids. The words include ``<UNK>``.
+
+    With a ``scheme`` the labels are IOB2, and predictions are put back into that scheme.
+    """
 
     words: tuple[str, ...]
     labels: tuple[str, ...]
     normalisation: str = "none"
+    scheme: str | None = None
+    spellings: tuple[str, ...] = ()  # numbered after the words
+    cased: bool = False  # whether a word's shape shows its capitals
+    intents: tuple[str, ...] = ()
+    history: History | None = None
 
     def __post_init__(self) -> None:
         if UNKNOWN not in self.words:
@@ -49,15 +62,18 @@ class Vocabulary:
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> "Vocabulary":
         """The inverse of `to_dict`."""
-        return cls(tuple(saved["words"]), tuple(saved["labels"]), saved["normalisation"])
+        values: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in saved.items()}
+        if history := saved.get("history"):
+            values["history"] = History(**history | {"classes": WordClasses(**history["classes"])})
+        return cls(**values)
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain lists and strings, for JSON."""
-        return {
-            "words": list(self.words),
-            "labels": list(self.labels),
-            "normalisation": self.normalisation,
-        }
+        """Plain values for JSON, less the parts that are not in use."""
+        return {k: list(v) if type(v) is tuple else v for k, v in asdict(self).items() if v}
+
+    def knows(self, word: str) -> bool:
+        """Whether the word has an embedding of its own."""
+        return self._form(word) in self._word_index
 
     def word_ids(self, words: Iterable[str]) -> NDArray[np.int32]:
         """Look each word up as it is, then normalised; failing both, it is ``<UNK>``."""
@@ -65,12 +81,37 @@ class Vocabulary:
         forms = (word if word in ids else normalise(word) for word in words)
         return np.array([ids.get(form, ids[UNKNOWN]) for form in forms], dtype=np.int32)
 
+    def feature_ids(self, words: Iterable[str]) -> NDArray[np.int32]:
+        """A row for each word: its id, then those of its spellings, with -1 for an unknown one."""
+        rows = np.frombuffer(bytearray().join(map(self._features, words)), np.int32)
+        return rows.reshape(-1, 1 + SPELLINGS_A_WORD if self.spellings else 1)
+
     def label_ids(self, labels: Iterable[str]) -> NDArray[np.int32]:
         """Number training labels. Others may have no id, so scores compare the strings."""
         try:
             return np.array([self._label_index[label] for label in labels], dtype=np.int32)
         except KeyError as label:
             raise UserError(f"The label {label} is not in the training data.") from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_dict, (self.to_dict(),)  # without the caches
+
+    def _form(self, word: str) -> str:
+        return word if word in self._word_index else NORMALISATIONS[self.normalisation](word)
+
+    @cached_property
+    def _features(self) -> Callable[[str], bytes]:
+        words = self._word_index
+        ids = {spelling: i for i, spelling in enumerate(self.spellings, len(words))}
+
+        @lru_cache(2**16)
+        def features(word: str) -> bytes:
+            form = self._form(word)
+            spelt = spellings(form, word if self.cased else form) if ids else []
+            row = [words.get(form, words[UNKNOWN]), *(ids.get(each, -1) for each in spelt)]
+            return array("i", row).tobytes()
+
+        return features
 
     @cached_property
     def _word_index(self) -> dict[str, int]:

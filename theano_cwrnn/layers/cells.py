@@ -1,6 +1,6 @@
 """Recurrent cells. A cell is its arrays, its first state and one step."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -9,11 +9,12 @@ import numpy as np
 from theano_cwrnn.backend import T, Variable, log_softmax, sigmoid
 from theano_cwrnn.layers.clock import Clock
 from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols, dense
+from theano_cwrnn.layers.recurrence import Recurrence
 
 
 @dataclass(frozen=True)
-class Cell(ABC):
-    """The first entry of a cell's state is its output."""
+class Cell(Recurrence):
+    """A recurrence that learns."""
 
     clock: Clock
     scores_labels: ClassVar[bool] = False  # whether the output layer is inside the loop
@@ -23,20 +24,11 @@ class Cell(ABC):
         """The cell's parameters and constants, by the names that `step` finds in ``p``."""
 
     def drives(self, p: Symbols, x: Variable) -> list[Variable]:
-        """The input's share of each step, W x_t + b, for all words in one product."""
+        """W x_t + b"""
         return [T.dot(x, p["W"]) + p["b"]]
 
-    def connections(self, p: Symbols) -> Symbols:
-        """Weights as `step` should see them, worked out once for the whole sentence."""
-        return {}
-
     def first_state(self, p: Symbols) -> list[Variable]:
-        """The state before the first word."""
         return [p["h0"]]
-
-    @abstractmethod
-    def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
-        """The state after word t, from that word's drives and the state before it."""
 
 
 def fires(p: Symbols, t: Variable) -> Variable:

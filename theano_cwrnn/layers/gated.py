@@ -1,53 +1,45 @@
-"""The gated cells of Vukotić et al. Each gate g has its own ``Wg``, ``Ug`` and ``bg``."""
+"""The gated cells of Vukotić et al. The gates' weights stand side by side in W, U and b."""
 
-from typing import ClassVar
-
-from theano_cwrnn.backend import T, Variable, sigmoid
+from theano_cwrnn.backend import T, Variable, sigmoid, split
 from theano_cwrnn.layers.cells import Cell
 from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols, dense
 
 
-class Gated(Cell):
-    """What the LSTM and the GRU share."""
-
-    gates: ClassVar[str]
-    states: ClassVar[str]
+class LSTM(Cell):
+    """As on the slides, with no peepholes."""
 
     def arrays(self, n_in: int, n_labels: int) -> Arrays:
         n = self.clock.size
-        arrays: Arrays = {f"{state}0": Parameter("state", (n,)) for state in self.states}
-        for gate in self.gates:
-            arrays |= dense(n_in, n, gate) | {f"U{gate}": Parameter("weight", (n, n))}
-        return arrays
-
-    def drives(self, p: Symbols, x: Variable) -> list[Variable]:
-        return [T.dot(x, p[f"W{gate}"]) + p[f"b{gate}"] for gate in self.gates]
+        states = {name: Parameter("state", (n,)) for name in ("h0", "c0")}
+        return {**dense(n_in, 4 * n), "U": Parameter("weight", (n, 4 * n)), **states}
 
     def first_state(self, p: Symbols) -> list[Variable]:
-        return [p[f"{state}0"] for state in self.states]
-
-
-class LSTM(Gated):
-    """As on the slides, with no peepholes. The output gate is q, since ``Wo`` scores labels."""
-
-    gates, states = "fiqc", "hc"
+        return [p["h0"], p["c0"]]
 
     def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
-        xf, xi, xq, xc, h, c = now
-        f = sigmoid(xf + T.dot(h, p["Uf"]))
-        i = sigmoid(xi + T.dot(h, p["Ui"]))
-        q = sigmoid(xq + T.dot(h, p["Uq"]))
-        c = f * c + i * T.tanh(xc + T.dot(h, p["Uc"]))
-        return [q * T.tanh(c), c]
+        drive, h, c = now
+        i, f, candidate, o = split(drive + T.dot(h, p["U"]), 4)
+        c = sigmoid(f) * c + sigmoid(i) * T.tanh(candidate)
+        return [sigmoid(o) * T.tanh(c), c]
 
 
-class GRU(Gated):
-    """As in Cho et al. (2014), where the reset gate acts before the product."""
+class GRU(Cell):
+    """As in Cho et al. (2014), where the reset gate acts before the candidate's product."""
 
-    gates, states = "zrh", "h"
+    def arrays(self, n_in: int, n_labels: int) -> Arrays:
+        n = self.clock.size
+        return {
+            **dense(n_in, 2 * n),
+            "U": Parameter("weight", (n, 2 * n)),
+            **dense(n_in, n, "h"),
+            "Uh": Parameter("weight", (n, n)),
+            "h0": Parameter("state", (n,)),
+        }
+
+    def drives(self, p: Symbols, x: Variable) -> list[Variable]:
+        return [*super().drives(p, x), T.dot(x, p["Wh"]) + p["bh"]]
 
     def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
-        xz, xr, xh, h = now
-        z = sigmoid(xz + T.dot(h, p["Uz"]))
-        r = sigmoid(xr + T.dot(h, p["Ur"]))
-        return [z * h + (1 - z) * T.tanh(xh + T.dot(r * h, p["Uh"]))]
+        to_gates, to_candidate, h = now
+        z, r = split(sigmoid(to_gates + T.dot(h, p["U"])), 2)
+        return [z * h + (1 - z) * T.tanh(to_candidate + T.dot(r * h, p["Uh"]))]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from theano_cwrnn.backend import Variable
 
-Role: TypeAlias = Literal["embedding", "weight", "bias", "state"]
+Role: TypeAlias = Literal["embedding", "weight", "filter", "bias", "state"]
 Symbols: TypeAlias = Mapping[str, Variable]
 
 
@@ -25,6 +25,11 @@ class Parameter:
     def count(self) -> int:
         """How many numbers are learned."""
         return int(np.prod(self.shape) if self.mask is None else self.mask.sum())
+
+    @property
+    def fan_in(self) -> int:
+        """How many numbers feed one output."""
+        return self.count if self.role == "filter" else self.shape[0]
 
     def draw(self, rng: np.random.Generator, scale: float) -> NDArray[np.float32]:
         """Biases and first states start at zero, the rest at ``scale * U(-1, 1)``."""

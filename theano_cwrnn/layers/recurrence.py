@@ -1,26 +1,49 @@
 """The one scan."""
 
+from abc import ABC, abstractmethod
+
 from theano_cwrnn.backend import T, Variable, scan
-from theano_cwrnn.layers.cells import Cell
+from theano_cwrnn.layers.layout import ONE_SENTENCE, Layout
 from theano_cwrnn.layers.parameters import Symbols
 
 
-def recur(
-    cell: Cell, p: Symbols, x: Variable, abreast: Variable = None, *, backwards: bool = False
-) -> Variable:
-    """A cell's output at each word. Backwards, t counts from the sentence's last word.
+class Recurrence(ABC):
+    """A first state and one step. The first entry of the state is the output."""
 
-    x may hold ``abreast`` sentences of one length: all first words, then all second words, and
-    so on. Nothing is padded, so each sentence gets just what it would get alone.
-    """
+    def drives(self, p: Symbols, x: Variable) -> list[Variable]:
+        """The input's share of each step, for all words at once."""
+        return [x]
+
+    def connections(self, p: Symbols) -> Symbols:
+        """Weights as `step` should see them, worked out once for the whole sentence."""
+        return {}
+
+    @abstractmethod
+    def first_state(self, p: Symbols) -> list[Variable]:
+        """The state before the first word."""
+
+    @abstractmethod
+    def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
+        """The state after word t, from that word's drives and the state before it."""
+
+
+def recur(
+    cell: Recurrence,
+    p: Symbols,
+    x: Variable,
+    layout: Layout = ONE_SENTENCE,
+    *,
+    backwards: bool = False,
+) -> Variable:
+    """A cell's output at each word. Backwards, t counts from the sentence's own last word."""
     if backwards:
-        return recur(cell, p, x[::-1], abreast)[::-1]
+        return layout.reversed(recur(cell, p, layout.reversed(x), layout))
 
     def step(connections: Symbols, *now: Variable) -> list[Variable]:
         return cell.step({**p, **connections}, *now)
 
     length, drives, state = x.shape[0], cell.drives(p, x), cell.first_state(p)
-    if abreast is not None:
+    if (abreast := layout.abreast) is not None:
         length //= abreast
         drives = [drive.reshape((length, abreast, -1)) for drive in drives]
         state = [T.alloc(first, abreast, first.shape[0]) for first in state]

@@ -17,16 +17,16 @@ def train_and_observe(trial: Trial) -> Outcome:
     """Train, and note the test F1 after each epoch."""
     corpus = trial.corpus
     trainer = Trainer(trial.settings, corpus.vocabulary, corpus.train, corpus.valid)
-    test = HeldOut(corpus.test, corpus.vocabulary) if corpus.test else None
+    test = HeldOut(corpus.test, trainer.vocabulary) if corpus.test else None
     progress = trainer.start()
     # The trainer is never handed the test split or these scores, and scoring changes nothing.
     observed = [trainer.score(progress, test) for _ in trainer.epochs(progress) if test]
-    return _write_down(trial, progress, observed)
+    tagger = Tagger(trial.settings, trainer.vocabulary, progress.best_weights)
+    return _write_down(trial, tagger, progress, observed)
 
 
-def _write_down(trial: Trial, progress: Progress, observed: list[float]) -> Outcome:
+def _write_down(trial: Trial, tagger: Tagger, progress: Progress, observed: list[float]) -> Outcome:
     corpus, history = trial.corpus, progress.history
-    tagger = Tagger(trial.settings, corpus.vocabulary, progress.best_weights)
     record = replace(
         trial.blank_record(),
         parameters=tagger.network.parameter_count,
@@ -39,7 +39,7 @@ def _write_down(trial: Trial, progress: Progress, observed: list[float]) -> Outc
     if not corpus.test:
         return Outcome(record)
     gold = [sentence.labels for sentence in corpus.test]
-    predicted = tagger.predict([sentence.words for sentence in corpus.test])
+    predicted = tagger.predict([s.words for s in corpus.test], [s.turn for s in corpus.test])
     counts = sentence_counts(gold, predicted)
     pairs = zip(chain(*gold), chain(*predicted), strict=True)
     mistakes = Counter(f"{right} {guess}" for right, guess in pairs if right != guess)

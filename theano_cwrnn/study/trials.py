@@ -14,7 +14,7 @@ from theano_cwrnn.study.records import Record
 from theano_cwrnn.versions import LIBRARY, commit
 
 # Raise it whenever the same settings come to train differently. A test of recorded losses insists.
-REVISION = 1
+REVISION = 2
 
 
 @dataclass(frozen=True)

@@ -1,50 +1,114 @@
-"""A network's compiled graphs, behind two plain calls."""
+"""A network's compiled graphs, behind plain calls."""
 
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from theano_cwrnn.backend import Program, compile_graph
-from theano_cwrnn.network import Network, Weights
+from theano_cwrnn.backend import Graph, Program, compile_graph
+from theano_cwrnn.network import Network, Weights, X
+from theano_cwrnn.training import graphs
 from theano_cwrnn.training.encoding import Encoded
-from theano_cwrnn.training.graphs import tagging_graph, training_graph
+
+# It is given a function that makes the graph, and may ask that for ``padded=True``.
+Compiler: TypeAlias = Callable[[Callable[..., Graph]], Program]
+
+EMBEDDING_LR_RATIO = X.get("elr", 25)  # Adagrad's steps shrink, and Adam's do not
+WORDS_AT_ONCE = 2**14  # so that the scores of a large corpus are never all in memory
+
+
+class Readout(NamedTuple):
+    """Ids and probabilities, an entry for each word. The thesis's recipes give no intents."""
+
+    labels: NDArray[np.int64]
+    confidences: NDArray[np.float32]
+    intents: NDArray[np.int64] | None = None
+    intent_confidences: NDArray[np.float32] | None = None
 
 
 class Engine:
     """Each graph is compiled when it is first needed."""
 
-    def __init__(self, network: Network, *, rewrites: bool = True) -> None:
-        self.network, self.rewrites = network, rewrites
-        self.constants = network.constants | {"lr": np.array(network.settings.lr, np.float32)}
+    def __init__(
+        self, network: Network, *, rewrites: bool = True, compiler: Compiler | None = None
+    ) -> None:
+        self.network, settings = network, network.settings
+        self._compile_here = partial(compile_graph, rewrites=rewrites)
+        self._compiler = compiler or (lambda make: self._compile_here(make()))
+        self.constants = network.constants | _scalars(
+            keep=1 - settings.dropout, intent_weight=settings.intent_weight, batch=settings.batch
+        )
 
     @cached_property
     def training(self) -> Program:
-        return compile_graph(training_graph(self.network), rewrites=self.rewrites)
+        return self._compiler(partial(graphs.training_graph, self.network))
 
     @cached_property
     def tagging(self) -> Program:
-        return compile_graph(tagging_graph(self.network), rewrites=self.rewrites)
+        return self._compiler(partial(graphs.tagging_graph, self.network))
 
-    def train(self, weights: Weights, sentences: Encoded) -> NDArray[np.float32]:
-        """Step through the sentences in order, changing the weights. Gives each word's loss."""
-        arrays = self.constants | weights | sentences.columns
-        return self.training(_not_empty(sentences.spans), arrays)[0]
+    @cached_property
+    def scoring(self) -> Program:
+        return self._compiler(partial(graphs.scoring_graph, self.network))
 
-    def tag(self, expected_weights: Weights, sentences: Encoded) -> NDArray[np.int64]:
+    @cached_property
+    def decoding(self) -> Program:
+        return self._compile_here(graphs.decoding_graph(self.network))
+
+    def compile(self) -> None:
+        """Get ready to `train` and to `tag`."""
+        _ = self.training, self.tagging if self._has_short_cut else (self.scoring, self.decoding)
+
+    def train(self, weights: Weights, spans: Encoded, slowed: float = 1) -> NDArray[np.float32]:
+        """Take a step for each span in order, changing the weights. Gives each word's loss."""
+        lr = self.network.settings.lr * slowed
+        rates = _scalars(lr=lr, embedding_lr=lr * EMBEDDING_LR_RATIO)
+        arrays = self.constants | rates | weights | spans.columns
+        return self.training(spans.without_empty().spans, arrays)[0]
+
+    def tag(self, members: Sequence[Weights], sentences: Encoded) -> NDArray[np.int64]:
         """Each word's label id. The weights are those of `Network.expected`."""
-        arrays, spans = self.constants | expected_weights, sentences.spans
-        labels = np.zeros(len(sentences.columns["words"]), np.int64)
-        if not len(labels):
-            return labels
-        if len(spans) > 1 and self.network.tags_abreast:
-            groups, origins = sentences.abreast
-            (labels[origins],) = self.tagging(groups.spans, arrays | groups.columns)
-            return labels
-        alone, spans = {"abreast": labels + 1}, _not_empty(spans) if len(spans) > 1 else spans
-        return self.tagging(spans, arrays | sentences.columns | alone)[0]
+        if not (self._has_short_cut and len(sentences.columns["words"])):
+            return self.read(members, sentences).labels
+        groups, origins = sentences.abreast
+        (labels,) = self.tagging(groups.spans, self.constants | members[0] | groups.columns)
+        return _in_order(labels, origins)
+
+    def read(self, members: Sequence[Weights], sentences: Encoded) -> Readout:
+        """All that an ensemble makes of each word, from the mean of its members' scores."""
+        if not len(sentences.columns["words"]):
+            return Readout(np.zeros(0, np.int64), np.zeros(0, np.float32))
+        groups, origins = sentences.abreast
+        learned = self.network.head.arrays().keys() & members[0].keys()
+        head = self.constants | {name: _mean([w[name] for w in members]) for name in learned}
+        results = []
+        for piece in groups.pieces(WORDS_AT_ONCE):
+            scored = [
+                self.scoring(piece.spans, self.constants | w | piece.columns) for w in members
+            ]
+            means = map(_mean, zip(*scored, strict=True))
+            scores = dict(zip(("scores", "intent_scores"), means, strict=False))
+            results.append(self.decoding(piece.spans, head | piece.columns | scores))
+        return Readout(*(_in_order(np.concatenate(r), origins) for r in zip(*results, strict=True)))
+
+    @property
+    def _has_short_cut(self) -> bool:
+        return self.network.settings.ensemble == 1 and not self.network.settings.crf
 
 
-def _not_empty(spans: NDArray[np.int64]) -> NDArray[np.int64]:
-    """A scan needs a word."""
-    return spans[spans[:, 0] < spans[:, 1]]
+def _scalars(**values: float) -> dict[str, NDArray[np.float32]]:
+    return {name: np.array(value, np.float32) for name, value in values.items()}
+
+
+def _mean(arrays: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
+    return arrays[0] if len(arrays) == 1 else np.mean(arrays, axis=0)
+
+
+def _in_order(values: NDArray[Any], origins: NDArray[np.int64] | None) -> NDArray[Any]:
+    if origins is None:
+        return values
+    ordered = np.empty_like(values)
+    ordered[origins] = values
+    return ordered

@@ -1,19 +1,27 @@
 """The training loop."""
 
+import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
-from conlleval import Scorer
+from conlleval import Scorer, spans
 from theano_cwrnn.corpus import Sentence, Vocabulary
 from theano_cwrnn.errors import DivergedError
-from theano_cwrnn.network import Network
+from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.training.encoding import Encoded, encode
-from theano_cwrnn.training.engine import Engine
+from theano_cwrnn.training.encoding import Encoded, encode_examples, encode_inputs
+from theano_cwrnn.training.engine import Compiler, Engine
+from theano_cwrnn.training.fitting import fit_vocabulary
+from theano_cwrnn.training.members import gather, scatter
 from theano_cwrnn.training.progress import Epoch, Progress
+from theano_cwrnn.training.recipes import Thesis, Tuned
 
 # Sigmoids keep an exploding network's loss finite. Guessing among a thousand labels costs 7.
 DIVERGED_LOSS = 100.0
@@ -23,16 +31,20 @@ class HeldOut:
     """Labelled sentences, ready to be scored again and again."""
 
     def __init__(self, sentences: Sequence[Sentence], vocabulary: Vocabulary) -> None:
-        self.encoded = encode([sentence.words for sentence in sentences], vocabulary)
+        self.encoded = encode_inputs(sentences, vocabulary)
         gold = list(chain.from_iterable(sentence.labels for sentence in sentences))
         # Labels that training never saw still count against the model.
         ids = {label: i for i, label in enumerate(dict.fromkeys([*vocabulary.labels, *gold]))}
         lengths = np.diff(self.encoded.spans).ravel()
         self.f1 = Scorer(list(ids), np.array([ids[label] for label in gold]), lengths).f1
+        self.chunks = len(spans(gold))
 
 
 class Trainer:
-    """SGD with early stopping. Each epoch's randomness depends on the seed and its number alone."""
+    """Each epoch's randomness depends on the seed and its number alone.
+
+    `vocabulary` is the given one as the settings need it. ``embeddings`` start some of its words.
+    """
 
     def __init__(
         self,
@@ -40,46 +52,82 @@ class Trainer:
         vocabulary: Vocabulary,
         train: Sequence[Sentence],
         valid: Sequence[Sentence],
+        *,
+        compiler: Compiler | None = None,
+        embeddings: Mapping[str, NDArray[np.float32]] | None = None,
     ) -> None:
-        self.settings = settings
-        self.network = Network(settings, len(vocabulary.words), len(vocabulary.labels))
-        self.engine = Engine(self.network)
-        self.valid = HeldOut(valid, vocabulary)
-        self.train = encode([sentence.words for sentence in train], vocabulary)
-        labels = chain.from_iterable(sentence.labels for sentence in train)
-        self.train.columns["labels"] = vocabulary.label_ids(labels)
+        train = [*train, *map(_kept_apart, valid)] if settings.refit else train
+        self.settings, self.embeddings = settings, embeddings or {}
+        self.vocabulary = vocabulary = fit_vocabulary(settings, vocabulary, train)
+        self.recipe = (Tuned if settings.tuned else Thesis)(settings, vocabulary)
+        self.network = Network.of(settings, vocabulary)
+        self.engine = Engine(self.network, compiler=compiler)
+        self.train, self.valid = encode_examples(train, vocabulary), HeldOut(valid, vocabulary)
 
     def start(self) -> Progress:
-        """A run that has not begun."""
-        return Progress(self.network.initial_weights(self._random(0)))
+        """A run that has not begun. A refit has seen its validation data, so it keeps the end."""
+        members = map(self._first_weights, range(self.settings.ensemble))
+        slack = math.inf if self.settings.refit else self.recipe.slack(self.valid.chunks)
+        return Progress(gather([self.recipe.start(weights) for weights in members]), slack=slack)
 
     def compile(self) -> None:
         """Get compiling over with, so that no epoch's time includes it."""
-        _ = self.engine.training, self.engine.tagging
+        self.engine.compile()
 
     def epochs(self, progress: Progress) -> Iterator[Epoch]:
         """Advance ``progress`` an epoch at a time until it is finished."""
         self.compile()
         while not progress.finished(self.settings):
             number, began = len(progress.history) + 1, time.perf_counter()
-            loss = float(self.engine.train(progress.weights, self.shuffled(number)).mean())
+            loss = self._train_members(scatter(progress.weights), number)
             if not loss < DIVERGED_LOSS:
                 raise DivergedError(number, loss, self.settings.lr)
             f1 = self.score(progress, self.valid)
-            progress.record(Epoch(number, loss, f1, time.perf_counter() - began))
-            yield progress.history[-1]
+            epoch = Epoch(number, loss, f1, time.perf_counter() - began)
+            progress.record(epoch, gather(self._results(progress)))
+            yield epoch
 
     def score(self, progress: Progress, held_out: HeldOut) -> float:
         """The F1 of the latest weights."""
-        weights = self.network.expected(progress.weights)
-        return held_out.f1(self.engine.tag(weights, held_out.encoded))
+        members = [self.network.expected(weights) for weights in self._results(progress)]
+        return held_out.f1(self.engine.tag(members, held_out.encoded))
 
-    def shuffled(self, epoch: int) -> Encoded:
-        """The training sentences in an epoch's order, with its noise."""
-        rng, columns = self._random(epoch), self.train.columns
-        spans = self.train.spans[rng.permutation(len(self.train.spans))]
-        noise = rng.integers(2**32, size=len(columns["words"]), dtype=np.uint32)
-        return Encoded(columns | {"noise": noise}, spans)
+    def shuffled(self, epoch: int, member: int = 0) -> Encoded:
+        """An epoch's steps in their order, with its noise."""
+        rng = self._random(epoch, member)
+        steps = self.recipe.steps(self.train, rng)
+        noise = rng.integers(2**32, size=len(steps.columns["words"]), dtype=np.uint32)
+        return Encoded(steps.columns | {"noise": noise}, steps.spans)
 
-    def _random(self, epoch: int) -> np.random.Generator:
-        return np.random.default_rng([self.settings.seed, epoch])
+    def _train_members(self, members: list[Weights], epoch: int) -> float:
+        if len(members) == 1:
+            return self._train_member(epoch, 0, members[0])
+        with ThreadPoolExecutor() as threads:
+            losses = threads.map(partial(self._train_member, epoch), range(len(members)), members)
+            return float(np.mean(list(losses)))
+
+    def _train_member(self, epoch: int, member: int, state: Weights) -> float:
+        losses = self.engine.train(state, self.shuffled(epoch, member), self.recipe.slowed(epoch))
+        self.recipe.end_epoch(state, epoch)
+        return float(losses.mean())
+
+    def _first_weights(self, member: int) -> Weights:
+        weights = self.network.initial_weights(self._random(0, member))
+        if self.embeddings:
+            rows = np.array(list(self.embeddings.values()))
+            if self.settings.read_as.unit_embeddings:
+                rows = rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
+            weights["E"][self.vocabulary.word_ids(self.embeddings)] = rows
+        return weights
+
+    def _results(self, progress: Progress) -> list[Weights]:
+        return [self.recipe.result(state) for state in scatter(progress.weights)]
+
+    def _random(self, epoch: int, member: int) -> np.random.Generator:
+        return np.random.default_rng([self.settings.seed, epoch, member])
+
+
+def _kept_apart(sentence: Sentence) -> Sentence:
+    """Two files may each number their dialogues from one."""
+    turn = sentence.turn
+    return replace(sentence, turn=turn and replace(turn, dialogue=f"valid/{turn.dialogue}"))

@@ -19,22 +19,26 @@ class Epoch:
 
 @dataclass
 class Progress:
-    """The latest weights, those that were best on validation, and the epochs so far."""
+    """All that training changes, the weights that were best on validation, and the epochs."""
 
     weights: Weights
     best_weights: Weights = field(default_factory=dict)
     history: list[Epoch] = field(default_factory=list)
+    slack: float | None = None  # a loss of validation F1 that is put down to noise
 
     @property
     def best(self) -> Epoch:
-        """The earliest epoch with the highest validation F1."""
-        return max(self.history, key=lambda epoch: epoch.valid_f1)
+        """The earliest epoch with the highest validation F1, or the latest within the slack."""
+        top = max(self.history, key=lambda epoch: epoch.valid_f1)
+        if self.slack is None:
+            return top
+        return next(e for e in reversed(self.history) if e.valid_f1 >= top.valid_f1 - self.slack)
 
-    def record(self, epoch: Epoch) -> None:
-        """Note an epoch that has just changed `weights`."""
+    def record(self, epoch: Epoch, scored: Weights) -> None:
+        """Note an epoch, and the weights that got its F1."""
         self.history.append(epoch)
         if self.best is epoch:
-            self.best_weights = {name: aligned(array) for name, array in self.weights.items()}
+            self.best_weights = {name: aligned(array) for name, array in scored.items()}
 
     def finished(self, settings: Settings) -> bool:
         """Early stopping as in §2.2.3.3."""

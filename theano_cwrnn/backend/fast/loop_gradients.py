@@ -50,7 +50,7 @@ class DifferentiableLoop(Loop):
             for product in products:
                 left, right = product.owner.inputs[:2]
                 if right is weight:
-                    shares.append(Product()(lefts[left].T, by_turn[product]))
+                    shares.append(Product()(_rows(lefts[left]).T, _rows(by_turn[product])))
             slopes[weight] = reduce(add, shares) if shares else T.zeros_like(given[weight])
         return [slopes.get(variable, disconnected_type()) for variable in step.inputs]
 
@@ -94,6 +94,11 @@ def _lefts(step: Step) -> list[Variable]:
     """The left operands of products that no trace of the forward loop holds."""
     lefts = dict.fromkeys(product.owner.inputs[0] for product in step.products)
     return [left for left in lefts if left not in step.state]
+
+
+def _rows(trace: Variable) -> Variable:
+    """The rows of all turns, as one matrix."""
+    return trace if trace.ndim == 2 else trace.reshape((-1, trace.shape[2]))
 
 
 def _is_real(variable: Variable) -> bool:

@@ -36,8 +36,8 @@ class Step:
 
     @property
     def products(self) -> list[Variable]:
-        """The products of a vector with a matrix that the loop does not change."""
-        products = (v for v in ancestors(self.results) if made_by(v, Product) and v.ndim == 1)
+        """The products with a matrix that the loop does not change."""
+        products = (v for v in ancestors(self.results) if made_by(v, Product))
         return [product for product in products if product.owner.inputs[1] in self.invariants]
 
 

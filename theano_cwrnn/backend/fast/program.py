@@ -24,7 +24,6 @@ class FastProgram:
     def __init__(self, graph: Graph) -> None:
         inputs = [*graph.per_word, *graph.shared]
         self.names = [variable.name for variable in inputs]
-        self.output_types = [output.dtype for output in graph.outputs]
         key = digest(
             _describe([*graph.per_word, *graph.updates, *graph.results]), len(graph.updates)
         )
@@ -34,10 +33,7 @@ class FastProgram:
     def __call__(
         self, spans: NDArray[np.int64], arrays: Mapping[str, NDArray[Any]]
     ) -> list[NDArray[Any]]:
-        inputs = [arrays[name] for name in self.names]
-        outputs = [np.zeros(len(inputs[0]), dtype) for dtype in self.output_types]
-        self.sweep(spans, *outputs, *inputs)
-        return outputs
+        return list(self.sweep(spans, *[arrays[name] for name in self.names]))
 
 
 def _load_or_compile(graph: Graph, path: Path) -> Any:
@@ -59,33 +55,40 @@ def _load_or_compile(graph: Graph, path: Path) -> Any:
 
 
 def _sweep(graph: Graph, path: Path, **names: Any) -> Any:
-    arrays = [*graph.outputs, *graph.per_word, *graph.shared]
+    arrays = [*graph.per_word, *graph.shared]
     signature = (
         numba.int64[:, ::1],
         *(numba.types.Array(numba.from_dtype(np.dtype(v.dtype)), v.ndim, "C") for v in arrays),
     )
     sweep = runpy.run_path(str(path), names, run_name=__name__)["sweep"]
-    return numba.njit(signature, cache=True, no_cfunc_wrapper=True)(sweep)
+    return numba.njit(signature, cache=True, nogil=True, no_cfunc_wrapper=True)(sweep)
 
 
 def _sweep_source(graph: Graph) -> str:
-    outputs = [f"out{i}" for i in range(len(graph.outputs))]
+    outputs = {f"out{i}": output for i, output in enumerate(graph.outputs)}
     per_word = [f"words{i}" for i in range(len(graph.per_word))]
     shared = {variable: f"shared{i}" for i, variable in enumerate(graph.shared)}
     arguments = [*(f"{name}[start:end]" for name in per_word), *shared.values()]
     arguments = [f"borrow({argument})" for argument in arguments]
     lines = [
-        f"def sweep(spans, {', '.join([*outputs, *per_word, *shared.values()])}):",
+        "import numpy as np",
+        f"def sweep(spans, {', '.join([*per_word, *shared.values()])}):",
+        *(f"    {n} = np.zeros({(0,) * v.ndim}, np.{v.dtype})" for n, v in outputs.items()),
         "    for start, end in spans:",
         f"        results = sentence({', '.join(arguments)})",
     ]
-    lines += [f"        copy(results[{i}], {name}[start:end])" for i, name in enumerate(outputs)]
+    for i, name in enumerate(outputs):
+        lines += [
+            f"        if len({name}) == 0:  # the first result shows how wide a row is",
+            f"            {name} = np.zeros((len(words0), *results[{i}].shape[1:]), {name}.dtype)",
+            f"        copy(results[{i}], {name}[start:end])",
+        ]
     for i, variable in enumerate(graph.updates, len(outputs)):
         lines += [
             f"        if results[{i}].ctypes.data != {shared[variable]}.ctypes.data:",
             f"            copy(results[{i}], {shared[variable]})",
         ]
-    return "\n".join(lines)
+    return "\n".join([*lines, f"    return {', '.join(outputs)},"])
 
 
 def _describe(variables: Sequence[Variable]) -> list[Any]:

@@ -42,6 +42,11 @@ def _sum_vector(vector: Any) -> Any:
     return np.asarray(_sum_of(vector))
 
 
+@jit
+def _sum_matrix(matrix: Any) -> Any:
+    return np.asarray(_sum_of(_sum_down(matrix)))
+
+
 @uncounted
 def _place_of_max(vector: Any) -> int:
     place, top = 0, vector[0]
@@ -86,10 +91,11 @@ def _log_softmax_across(scores: Any) -> Any:
     return logs
 
 
-# By the library's operation, the input's dimensions and the axis.
-_LOOPS = {
+# By the library's operation, the input's dimensions and the axes.
+_LOOPS: dict[tuple[Any, ...], Any] = {
     (math.Sum, 2, 0): _sum_down,
     (math.Sum, 2, 1): _sum_across,
+    (math.Sum, 2, 0, 1): _sum_matrix,
     (math.Sum, 1, 0): _sum_vector,
     (math.Argmax, 2, 1): _argmax_across,
     (special.LogSoftmax, 2, 1): _log_softmax_across,
@@ -102,7 +108,7 @@ class Reduction(NumbaOp):
 
     __props__ = ("kind", "output_type")
 
-    def __init__(self, kind: tuple[type, int, int], output_type: Any) -> None:
+    def __init__(self, kind: tuple[Any, ...], output_type: Any) -> None:
         self.kind, self.output_type = kind, output_type
 
     def make_node(self, operand: Variable) -> Apply:
@@ -131,7 +137,7 @@ def use_reductions(node: Apply) -> list[Variable] | None:
     return [Reduction(kind, node.outputs[0].type)(*node.inputs)] if kind else None
 
 
-def _kind(node: Apply) -> tuple[type, int, int] | None:
+def _kind(node: Apply) -> tuple[Any, ...] | None:
     (operand,) = node.inputs
     axes = np.atleast_1d(range(operand.ndim) if node.op.axis is None else node.op.axis).tolist()
     kind = (type(node.op), operand.ndim, *axes)

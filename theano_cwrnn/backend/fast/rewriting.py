@@ -2,10 +2,12 @@
 
 from pytensor.graph import Apply
 
+from theano_cwrnn.backend.fast.columns import use_columns
 from theano_cwrnn.backend.fast.convolutions import use_convolution
 from theano_cwrnn.backend.fast.loop_gradients import DifferentiableLoop
 from theano_cwrnn.backend.fast.loops import Loop
 from theano_cwrnn.backend.fast.masks import use_masks
+from theano_cwrnn.backend.fast.max_products import use_max_products
 from theano_cwrnn.backend.fast.products import update_in_place, use_products
 from theano_cwrnn.backend.fast.reductions import use_log_softmax
 from theano_cwrnn.backend.fast.rows import put_rows_in_place
@@ -26,5 +28,5 @@ def rewrite(graph: Graph) -> list[Variable]:
 
 
 def _use_kernels(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
-    rules = (use_products, use_masks, use_log_softmax, use_convolution)
+    rules = use_products, use_max_products, use_masks, use_log_softmax, use_convolution, use_columns
     return next(filter(None, (rule(node, inputs) for rule in rules)), None)

@@ -1,0 +1,54 @@
+"""How the rows of a matrix are shared out among sentences."""
+
+from dataclasses import dataclass
+
+from theano_cwrnn.backend import T, Variable
+
+
+@dataclass(frozen=True)
+class Layout:
+    """By default the rows are the words of one sentence.
+
+    Or they hold ``abreast`` sentences: all first words, then all second words, and so on. If
+    their lengths differ, ``present`` says which rows are words and which only fill up the end.
+    Each sentence gets just what it would get alone.
+    """
+
+    abreast: Variable = None
+    present: Variable = None
+
+    @property
+    def stride(self) -> Variable:
+        """Rows from a word to the next word of its sentence."""
+        return 1 if self.abreast is None else self.abreast
+
+    def words_only(self, x: Variable, filler: int = 0) -> Variable:
+        """A vector or matrix, with a filler in the rows that are not words."""
+        if self.present is None:
+            return x
+        return T.switch(self.present if x.ndim == 1 else self.present[:, None], x, filler)
+
+    def reversed(self, x: Variable) -> Variable:
+        """Each sentence from its own last word to its first. Doing it twice undoes it."""
+        if self.present is None:
+            return x[::-1]
+        rows = T.arange(x.shape[0])
+        lengths = self.present.reshape((-1, self.stride)).sum(axis=0)[rows % self.stride]
+        mirrored = rows + (lengths - 1 - 2 * (rows // self.stride)) * self.stride
+        return x[T.switch(self.present, mirrored, rows)]
+
+    def means(self, x: Variable) -> Variable:
+        """A row for each sentence: the mean of its words' rows."""
+        members = self.words_only(self._members(x)).T
+        return T.dot(members, x) / T.maximum(members.sum(axis=1, keepdims=True), 1)
+
+    def at_each_word(self, by_sentence: Variable, like: Variable) -> Variable:
+        """A sentence's row at each of its words, which are the rows of ``like``."""
+        return T.dot(self._members(like), by_sentence)
+
+    def _members(self, x: Variable) -> Variable:
+        owners = T.arange(x.shape[0]) % self.stride
+        return T.eq(owners[:, None], T.arange(self.stride)[None, :]).astype(x.dtype)
+
+
+ONE_SENTENCE = Layout()

@@ -1,0 +1,66 @@
+"""New training sentences from old, afresh in each epoch."""
+
+import numpy as np
+
+from theano_cwrnn.corpus import UNKNOWN, Vocabulary
+from theano_cwrnn.training.encoding import Encoded, spans_of
+from theano_cwrnn.network import X
+
+_OF_THE_WORD = ("words", "features")  # other columns belong to its place in the sentence
+
+
+def repeated(examples: Encoded, times: int) -> Encoded:
+    """The sentences over again."""
+    columns = {name: np.concatenate([column] * times) for name, column in examples.columns.items()}
+    return Encoded(columns, spans_of(np.tile(np.diff(examples.spans).ravel(), times)))
+
+
+def swap_values(
+    examples: Encoded, vocabulary: Vocabulary, rate: float, rng: np.random.Generator
+) -> Encoded:
+    """Replace a share of the chunks by another chunk's words, drawn from those of its type.
+
+    A slot's type is its name after the last dot, so ``from.city`` may borrow from ``to.city``.
+    """
+    names, labels = vocabulary.labels, examples.columns["labels"]
+    ids = {name: i for i, name in enumerate(names)}
+    continued_by = np.array([ids.get(f"I{name[1:]}", -1) for name in names], np.int32)
+    _, types = np.unique(
+        [name[2:].rpartition(".")[2] if X.get("bytype", 1) else name[2:] for name in names],
+        return_inverse=True,
+    )
+
+    # A stretch is a chunk, or a word outside any.
+    starts = np.flatnonzero(np.array([name[0] != "I" for name in names])[labels])
+    sizes, opening = np.diff(starts, append=len(labels)), labels[starts]
+    taken = np.arange(len(starts))
+    for kind in range(types.max() + 1):
+        chunks = np.flatnonzero((types[opening] == kind) & (opening != 0))
+        donors = chunks[rng.integers(len(chunks) or 1, size=len(chunks))]
+        fits = (sizes[donors] == 1) | (continued_by[opening[chunks]] >= 0)
+        swapped = fits & (rng.random(len(chunks)) < rate)
+        taken[chunks[swapped]] = donors[swapped]
+
+    sizes = sizes[taken]
+    offsets = np.concatenate([[0], np.cumsum(sizes)])
+    within = np.arange(offsets[-1]) - np.repeat(offsets[:-1], sizes)
+    word, place = np.repeat(starts[taken], sizes) + within, np.repeat(starts, sizes)
+    columns = {n: c[word if n in _OF_THE_WORD else place] for n, c in examples.columns.items()}
+    columns["labels"] = np.where(within == 0, labels[place], continued_by[labels[place]])
+    return Encoded(columns, offsets[np.searchsorted(starts, examples.spans)])
+
+
+def drop_words(
+    examples: Encoded, vocabulary: Vocabulary, rate: float, rng: np.random.Generator, times: int
+) -> Encoded:
+    """Hide words but not their spelling: one seen once at this rate, commoner ones less often.
+
+    The examples are the corpus so many ``times``.
+    """
+    words, features = examples.columns["words"], examples.columns["features"].copy()
+    counts = np.bincount(words)[words] / times
+    hidden = rng.random(len(words)) < X.get("flat", 0) + rate / (rate + (1 - rate) * counts)
+    features[hidden, 0] = vocabulary.words.index(UNKNOWN)
+    if X.get("fdrop"):
+        features[:, 1:][rng.random((len(words), features.shape[1] - 1)) < X["fdrop"]] = -1
+    return Encoded(examples.columns | {"features": features}, examples.spans)

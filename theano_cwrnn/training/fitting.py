@@ -1,0 +1,45 @@
+"""A corpus's vocabulary, as a model and its recipe need it. Only training sentences are read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary
+from theano_cwrnn.corpus.history import History
+from theano_cwrnn.corpus.schemes import detect_scheme, to_iob2
+from theano_cwrnn.corpus.spelling import shared_spellings
+from theano_cwrnn.corpus.word_classes import WordClasses
+from theano_cwrnn.settings import Settings
+
+# With fewer capitalised words than this, capitals are slips, and typed text is lowered to match.
+CASED_SHARE = 0.01
+
+
+def fit_vocabulary(settings: Settings, given: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
+    """A user's word classes are kept. Without them, the training sentences give some."""
+    if settings.tuned:
+        fitted = _tuned(given, train, spelling=settings.spelling)
+    else:  # a refit may bring new labels
+        labels = {label for sentence in train for label in sentence.labels} - set(given.labels)
+        fitted = replace(given, labels=(*given.labels, *sorted(labels)), history=None)
+    if not settings.row.dialog_aware:
+        return fitted
+    classes = given.history.classes if given.history else WordClasses.from_training(train)
+    return replace(fitted, history=History.fit(classes, settings.history, train))
+
+
+def _tuned(given: Vocabulary, train: Sequence[Sentence], *, spelling: bool) -> Vocabulary:
+    tokens = [word for sentence in train for word in sentence.words]
+    as_atis = given.normalisation == "atis"
+    cased = not as_atis and sum(word != word.lower() for word in tokens) > CASED_SHARE * len(tokens)
+    forms = {word: word if as_atis or word == UNKNOWN else word.lower() for word in tokens}
+    spelt = {(form, word if cased else form) for word, form in forms.items()}
+    rows = [sentence.labels for sentence in train]
+    return Vocabulary(
+        words=tuple(sorted({UNKNOWN, *forms.values()})),
+        labels=("O", *sorted({label for row in set(rows) for label in to_iob2(row)} - {"O"})),
+        normalisation="atis" if as_atis else "lower",
+        scheme=detect_scheme(rows),
+        spellings=shared_spellings(spelt) if spelling else (),
+        cased=cased,
+        intents=tuple(sorted({sentence.intent for sentence in train if sentence.intent})),
+    )

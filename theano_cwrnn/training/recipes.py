@@ -1,0 +1,81 @@
+"""What a recipe does outside the graph, for one member of an ensemble."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from theano_cwrnn.backend import aligned
+from theano_cwrnn.corpus import Vocabulary
+from theano_cwrnn.network import Weights, X
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.training.augmenting import drop_words, repeated, swap_values
+from theano_cwrnn.training.encoding import Encoded
+from theano_cwrnn.training.updates import empty_memory
+
+# A smaller corpus is gone through several times an epoch, so that one schedule fits all sizes.
+LEAST_SENTENCES, MOST_PASSES = X.get("least", 1500), 20
+AVERAGE = "average/"
+
+
+@dataclass(frozen=True)
+class Thesis:
+    """Each sentence once an epoch, at a constant rate."""
+
+    settings: Settings
+    vocabulary: Vocabulary
+
+    def start(self, weights: Weights) -> Weights:
+        """All that training will change."""
+        return weights
+
+    def steps(self, examples: Encoded, rng: np.random.Generator) -> Encoded:
+        """An epoch, as a span for each step."""
+        return examples.shuffled(rng)
+
+    def slowed(self, epoch: int) -> float:
+        """The share of the learning rate that is left."""
+        return 1
+
+    def end_epoch(self, state: Weights, epoch: int) -> None:
+        """What follows an epoch's steps."""
+
+    def result(self, state: Weights) -> Weights:
+        """The weights to score and to keep."""
+        return state
+
+    def slack(self, valid_chunks: int) -> float | None:
+        """See `Progress.best`."""
+        return None
+
+
+class Tuned(Thesis):
+    """Batches of varied sentences at a falling rate, and an average of the epochs' weights."""
+
+    def start(self, weights: Weights) -> Weights:
+        averages = {AVERAGE + name: aligned(array) for name, array in weights.items()}
+        return weights | empty_memory(weights) | averages
+
+    def steps(self, examples: Encoded, rng: np.random.Generator) -> Encoded:
+        settings, vocabulary = self.settings, self.vocabulary
+        times = min(math.ceil(LEAST_SENTENCES / len(examples.spans)), MOST_PASSES)
+        examples = swap_values(repeated(examples, times), vocabulary, settings.swap_rate, rng)
+        examples = drop_words(examples, vocabulary, settings.word_dropout, rng, times)
+        batches, _ = examples.shuffled(rng).grouped(settings.batch)
+        return batches.shuffled(rng)
+
+    def slowed(self, epoch: int) -> float:
+        return 1 - X.get("decay", 1) * (epoch - 1) / self.settings.epochs
+
+    def end_epoch(self, state: Weights, epoch: int) -> None:
+        decay = self.settings.averaging
+        share = (1 - decay) / (1 - decay**epoch)  # so that the random start has no part in it
+        for name, average in self.result(state).items():
+            average += share * (state[name] - average)
+
+    def result(self, state: Weights) -> Weights:
+        return {n.removeprefix(AVERAGE): a for n, a in state.items() if n.startswith(AVERAGE)}
+
+    def slack(self, valid_chunks: int) -> float:
+        """About one standard error of an F1 in the nineties."""
+        return 25 / math.sqrt(valid_chunks) if valid_chunks else math.inf

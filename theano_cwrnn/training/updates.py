@@ -1,0 +1,57 @@
+"""Update rules. Each gives the new values of some weights, and of what it remembers of them."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+import numpy as np
+
+from theano_cwrnn.backend import T, Variable, aligned, symbol
+from theano_cwrnn.network import Weights
+
+Updates: TypeAlias = dict[Variable, Variable]
+Slopes: TypeAlias = Mapping[Variable, Variable]  # by the weight
+
+f32 = np.float32
+MEAN_DECAY, SQUARE_DECAY, TINY = f32(0.9), f32(0.99), f32(1e-8)
+LONGEST_GRADIENT = f32(5)
+
+
+def sgd(slopes: Slopes, lr: Variable) -> Updates:
+    """§2.2.3.1.3"""
+    return {weight: weight - lr * slope for weight, slope in slopes.items()}
+
+
+def adam(slopes: Slopes, lr: Variable) -> Updates:
+    """Kingma and Ba (2015), on a gradient that is cut down to `LONGEST_GRADIENT`."""
+    length = T.sqrt(sum(T.sqr(slope).sum() for slope in slopes.values()))
+    clipping = LONGEST_GRADIENT / T.maximum(length, LONGEST_GRADIENT)
+    steps = symbol("steps", 1)
+    updates, t = {steps: steps + 1}, steps[0] + 1
+    rate = lr * T.sqrt(1 - SQUARE_DECAY**t) / (1 - MEAN_DECAY**t)
+    for weight, slope in slopes.items():
+        mean, square = (symbol(f"{kind}/{weight.name}", weight.ndim) for kind in ("mean", "square"))
+        updates[mean] = MEAN_DECAY * mean + (1 - MEAN_DECAY) * clipping * slope
+        updates[square] = SQUARE_DECAY * square + (1 - SQUARE_DECAY) * T.sqr(clipping * slope)
+        updates[weight] = weight - rate * updates[mean] / (T.sqrt(updates[square]) + TINY)
+    return updates
+
+
+def adagrad_on_rows(E: Variable, features: Variable, slopes: Variable, lr: Variable) -> Updates:
+    """Duchi et al. (2011) with one sum a row, for `summed_embeddings` and the slopes of its sums.
+
+    Unlike Adam it leaves a row alone until it is used, so a step ignores the vocabulary's size.
+    """
+    rows, sums = features.T.flatten(), symbol(f"square/{E.name}", 2)
+    words = T.arange(rows.shape[0]) % features.shape[0]
+    squares = T.sqr(slopes).sum(axis=1, keepdims=True) / slopes.shape[1].astype("float32")
+    grown = T.inc_subtensor(sums[rows], squares[words])
+    steps = -lr / T.sqrt(grown[rows][:, 0] + TINY)
+    return {sums: grown, E: T.inc_subtensor(E[rows], steps[:, None] * slopes[words])}
+
+
+def empty_memory(weights: Weights) -> Weights:
+    """What `adam` and `adagrad_on_rows` remember before their first step."""
+    shapes = {f"{kind}/{n}": a.shape for n, a in weights.items() for kind in ("mean", "square")}
+    del shapes["mean/E"]
+    shapes |= {"square/E": (len(weights["E"]), 1), "steps": (1,)}
+    return {name: aligned(np.zeros(shape, np.float32)) for name, shape in shapes.items()}
