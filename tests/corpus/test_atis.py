@@ -2,11 +2,11 @@ import csv
 import os
 import pickle
 
+import numpy as np
 import pytest
 
 from theano_cwrnn.corpus import conll2000, load_corpus, load_test_sentences
 from theano_cwrnn.corpus.atis import mirrors
-from theano_cwrnn.corpus.is13 import read_is13
 from theano_cwrnn.errors import UserError
 
 
@@ -83,5 +83,25 @@ def test_a_pickle_that_asks_for_more_than_arrays_is_refused_before_it_runs(tmp_p
     path = tmp_path / "atis.pkl"
     path.write_bytes(pickle.dumps(MakesFolder()))
     with pytest.raises(UserError, match=r"atis\.pkl.*mkdir"):
-        read_is13(path)
+        load_corpus(path)
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_fold_given_as_a_path_is_the_named_corpus(atis, real_files):
+    assert load_corpus(real_files("atis/atis.fold0.pkl*")[0]).fingerprint == atis.fingerprint
+
+
+@pytest.mark.parametrize("protocol", range(6))
+def test_an_unsplit_pickle_is_read_and_its_entities_are_not(protocol, tmp_path):
+    def load(entity):
+        split = [[np.array(ids, np.int32)] * 2 for ids in ([0, 1], [entity, entity], [1, 0])]
+        names = {"words2idx": {"to": 0, "rome": 1}, "labels2idx": {"B-city": 0, "O": 1}}
+        (tmp_path / "mine").with_suffix(".pkl").write_bytes(
+            pickle.dumps((split, split, names), protocol)
+        )
+        return load_corpus(tmp_path / "mine.pkl")
+
+    corpus = load(entity=7)
+    assert (len(corpus.train), len(corpus.valid), len(corpus.test)) == (1, 1, 2)
+    assert (corpus.test[0].words, corpus.test[0].labels) == (("to", "rome"), ("O", "B-city"))
+    assert load(entity=8) == corpus

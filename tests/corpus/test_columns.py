@@ -1,10 +1,8 @@
 import re
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from theano_cwrnn.corpus import Sentence, load_test_sentences
+from theano_cwrnn.corpus import Sentence, Turn, load_test_sentences
 from theano_cwrnn.corpus.text import MAX_MEGABYTES
 from theano_cwrnn.errors import UserError
 
@@ -30,19 +28,15 @@ SAME_FILE = {
     "header": "Word\tLabel\n" + CLEAN,
     "lower-case labels": CLEAN.replace("O", "o").replace("B-", "b-"),
     "label first": re.sub(r"(\S+) (\S+)", r"\2 \1", CLEAN),
+    "tabs and spaces": CLEAN.replace("to O", "to\tO").replace("7 ", "7 \t "),
+    "a note after the label": CLEAN.replace("# O", "#\tO")
+    .replace(" ", "\t")
+    .replace("O\n", "O\tok\n")
+    .replace("city", "city\t")
+    .replace("flight", "flight\t-"),
+    "numbered sentences": "1 to O\n1 São B-city\n1 Paulo I-city\n2 # O\n2 7 B-flight\n",
     "numbered words": "1 to O\n2 São B-city\n3 Paulo I-city\n\n1 # O\n2 7 B-flight\n",
 }
-
-
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("columns") / "mine.txt"
-
-    def save_and_read(content):
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load_test_sentences(path)
-
-    return save_and_read
 
 
 @pytest.mark.parametrize("form", SAME_FILE)
@@ -78,16 +72,17 @@ def test_a_very_long_sentence_is_kept_whole(read):
         ("to O\n\ntag city\n", "line 3: 'city' is not a label"),
         ("O to\nO old\ncity rome\n", "line 3: 'city' is not a label"),
         ("to O\nrome\nnow O\n", "line 2: most lines have 2 columns, but 'rome' has 1"),
-        ("to\tO\nnew york\tB-city\nnow\tO\n", "line 2: .*one word"),
         ("My flight queries\n" + CLEAN, "line 1: .*title"),
-        ("to,O\nrome,B-city\n", "line 1: .*not commas"),
-        ('"to"\t"O"\n', "line 1: .*quoted cells"),
-        ("to O checked\n", "line 1: 'checked' is not a label. In the last column"),
-        ("1 to O\n1 rome B-city\n2 hi O\n", "line 2: .*number the sentences"),
-        ("BOS to rome EOS\tO O B-city O\n", r"line 1: .*BOS \.\.\. EOS"),
-        ('{"tokens": ["hi"], "labels": ["O"]}\n', "line 1: this is JSON"),
         ("<!DOCTYPE html>\n<p>Not found</p>\n", "line 1: this is a web page"),
-        (CLEAN.encode("cp1252"), "line 2: .*UTF-8"),
+        (CLEAN.encode("cp1252"), "line 2: .*UTF-8.*--encoding"),
+        (CLEAN.encode("utf-16-le"), "line .*--encoding"),
+        ("to\tO\nrome\t\n", "line 2: a label is empty"),
+        ("to\tO\n\tO\n", "line 2: a word is empty"),
+        ("to O\nnew york B-city\nnow O\n", "line 2: .*tabs if a word holds a space"),
+        ("to B-PP O x\nrome B-NP B-city y\n", "line 1: columns 2 and 3 .*--columns label=2"),
+        ("B-PP to O\nB-NP rome B-city\n", "line 1: columns 1 and 3 .*--columns"),
+        ("to\nrome\n", "line 1: there is only one column"),
+        (b"PK\x03\x04", "is a workbook"),
         ("\n# nothing yet\n", "holds no sentences"),
     ],
 )
@@ -103,50 +98,71 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
         load_test_sentences(tmp_path / "huge.txt")
 
 
-PIECES = ["O", "B-x", "#", "=", "1", "2", "tag", "-DOCSTART-", " ", "\t", "\n", "\r", " O\n"]
+@pytest.mark.parametrize("word", [" ", "new york", "\u3000", "10\xa0000", '"', "#", "NA"])
+@pytest.mark.parametrize("others", [0, 20])
+def test_between_tabs_a_word_may_be_anything(word, others, read):
+    (sentence,) = read("to\tO\n" * others + f"{word}\tB-x\nnow\tO\n")
+    assert sentence.words[others:] == (word, "now")
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
-@given(st.binary() | st.lists(st.sampled_from(PIECES)).map("".join))
-def test_any_content_gives_sentences_or_a_message_that_names_the_file(read, content):
-    try:
-        sentences = read(content)
-    except UserError as error:
-        assert "mine.txt" in str(error)
-    else:
-        assert sentences and all(sentence.words for sentence in sentences)
+@pytest.mark.parametrize("word", [" ", "\u3000", "10\xa0000"])
+def test_between_spaces_a_word_may_be_or_hold_another_space(word, read):
+    assert read(f"to O\n{word} B-x\nnow O\n")[0].words == ("to", word, "now")
 
 
-# Counted with awk, less comments and -DOCSTART-. The words are the first three of the file.
-@pytest.mark.parametrize(
-    ("name", "sentences", "words", "opening"),
-    [
-        ("conll2000/test.txt", 2012, 47377, "Rockwell International Corp."),
-        ("mit-restaurant/restauranttest.bio", 706, 6807, "a four star"),
-        ("formats/wnut17/wnut17train.conll", 3394, 62730, "@paulwalk It 's"),
-        ("formats/xsid/en.test.conll", 500, 3791, "show all reminders"),
-        ("formats/bioes-sample/dev.bmes", 106, 1452, "CRICKET - LEICESTERSHIRE"),
-    ],
-)
-def test_real_files_match_an_independent_count(name, sentences, words, opening, real_files):
-    found = load_test_sentences(*real_files(name))
-    assert (len(found), sum(len(sentence.words) for sentence in found)) == (sentences, words)
-    assert " ".join(found[0].words[:3]) == opening
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be"])
+def test_another_encoding_is_read_when_named(encoding, read):
+    assert read(CLEAN.encode(encoding), encoding=encoding) == SENTENCES
 
 
-@pytest.mark.parametrize(
-    ("pattern", "cause"),
-    [
-        ("atis/*", "pickle|compressed"),
-        ("atis-text/*", "BOS"),
-        ("formats/hf-jsonl/*", "JSON"),
-        ("formats/rasa/*", "YAML"),
-        ("sgd-flights/*015.json", "JSON"),
-        ("snips/test", "folder"),
-        ("snips/test/*", "one word and its label"),
-    ],
-)
-def test_real_files_in_other_formats_are_refused(pattern, cause, real_files):
-    for path in real_files(pattern):
-        with pytest.raises(UserError, match=cause):
-            load_test_sentences(path)
+def test_the_last_of_two_label_columns_is_read_unless_the_other_is_chosen(read):
+    text = "to B-PP O\nrome B-NP B-city\n"
+    assert read(text)[0].labels == ("O", "B-city")
+    assert read(text, columns="label=2")[0].labels == ("B-PP", "B-NP")
+
+
+def test_a_first_sentence_of_one_numbered_word_does_not_make_the_numbers_sentences(read):
+    assert [s.words for s in read("1 hi O\n\n1 to O\n2 rome B-x\n")] == [("hi",), ("to", "rome")]
+
+
+def test_numbered_labels_take_their_names(read):
+    assert read("# 0\nrome 1\n", label_names="O,B-city") == (
+        Sentence(("#", "rome"), ("O", "B-city")),
+    )
+
+
+def test_an_intent_comment_holds_for_one_sentence(read):
+    found = read("# intent = plan B\nhi O\n\nho O\n\n# intent: a/b\nha O\n")
+    assert [sentence.intent for sentence in found] == ["plan B", None, "a/b"]
+
+
+MEDIA = """\
+# dialogue = 1
+un _ O
+hôtel hôtel B-objet
+à _ B-localisation-ville
+Nantes VILLE I-localisation-ville
+
+deux NOMBRE B-sejour-nbNuit
+nuits null I-sejour-nbNuit
+
+# dialogue = 2
+oui _ B-reponse
+"""
+
+
+def test_media_has_classes_and_dialogues(read):
+    found = read(MEDIA, format="media")
+    assert [s.classes for s in found] == [(None, "hôtel", None, "VILLE"), ("NOMBRE", None), (None,)]
+    assert [s.turn for s in found] == [Turn("1", 0), Turn("1", 1), Turn("2", 0)]
+    assert found[1].labels == ("B-sejour-nbNuit", "I-sejour-nbNuit")
+
+
+def test_a_middle_column_is_a_class_only_if_something_says_so(read):
+    assert read(MEDIA)[1].classes is None
+    assert read(f"word class label\n{MEDIA}") == read(MEDIA, format="media")
+
+
+def test_media_may_mark_its_dialogues_as_documents(read):
+    found = read(re.sub("# dialogue.*", "-DOCSTART-", MEDIA), format="media")
+    assert [s.turn for s in found] == [Turn("mine-1", 0), Turn("mine-1", 1), Turn("mine-2", 0)]

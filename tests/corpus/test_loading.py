@@ -1,11 +1,12 @@
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from theano_cwrnn.corpus import load_corpus, load_test_sentences
+from theano_cwrnn.corpus import Reading, Sentence, Turn, load_corpus, load_test_sentences
 from theano_cwrnn.errors import UserError
 
 
@@ -109,4 +110,52 @@ def test_loading_imports_no_compiler_and_no_downloader():
         "print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"theano", "pytensor", "numba", "pooch", "requests"} & set(modules)
+    assert not {"theano", "pytensor", "numba", "pooch", "requests", "yaml", "regex"} & set(modules)
+
+
+def test_a_seeded_split_never_cuts_a_dialogue(fifty):
+    fifty.write_text("".join(f"# dialogue = {i % 20}\nword{i} O\n\n" for i in range(100)))
+    corpus = load_corpus(fifty)
+    train, valid = ({s.turn.dialogue for s in split} for split in (corpus.train, corpus.valid))
+    assert (len(train), len(valid), len(corpus.valid)) == (18, 2, 10)
+
+
+def test_the_fingerprint_covers_intents_turns_and_classes():
+    demo, plain = load_corpus("demo"), Sentence(("hi",), ("O",))
+    turns = [Turn("a", 0), Turn("b", 0), Turn("a", 1), Turn("a", 0, ("yes",))]
+    changes = [{}, {"intent": "greet"}, {"classes": ("x",)}, *({"turn": turn} for turn in turns)]
+    assert len({replace(demo, test=(replace(plain, **c),)).fingerprint for c in changes}) == 7
+
+
+@pytest.mark.parametrize("valid", ["media.dev.txt", "Valid.conll", "val/part1.txt"])
+def test_a_folder_brings_its_own_splits(valid, tmp_path):
+    for name, word in [("media_train.txt", "a"), (valid, "b"), ("test", "c"), ("latest", "d")]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f"{word} VILLE B-ville\n")
+    corpus = load_corpus(tmp_path, reading=Reading(format="media"))
+    found = corpus.train + corpus.valid + corpus.test
+    assert [(*s.words, *s.classes) for s in found] == [(word, "VILLE") for word in "abc"]
+    assert [s.words for s in load_test_sentences(tmp_path)] == [("c",)]
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        (["train.txt", "train.csv"], "more than one train split"),
+        (["dev.txt", "test.txt"], "no train split"),
+        ([], "not one corpus"),
+    ],
+)
+def test_a_folder_whose_splits_are_unclear_is_refused(names, message, tmp_path):
+    for name in names:
+        (tmp_path / name).write_text("hi O\n")
+    with pytest.raises(UserError, match=message):
+        load_corpus(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "options", [{"format": "xml"}, {"columns": "2"}, {"cut_words": "x"}, {"encoding": "rot13"}]
+)
+def test_a_wrong_reading_option_is_named(options, fifty):
+    with pytest.raises(UserError, match="--" + next(iter(options)).replace("_", "-")):
+        load_corpus(fifty, reading=Reading(**options))

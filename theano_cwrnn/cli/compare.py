@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import say, show
+from theano_cwrnn.corpus import Reading
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.study.predictions import Tagging, is_run, read_tagging, seeds_in
 from theano_cwrnn.study.table import Table, mean, mean_and_sd, sd
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _SIDE = "A run's folder, a prediction file, or a folder with one of them for each seed."
 
 
+@options.with_reading
 def compare(
     a: Annotated[Path, Argument(metavar="A", help=_SIDE)],
     b: Annotated[Path, Argument(metavar="B", help="The same, for the other model.")],
@@ -26,9 +28,11 @@ def compare(
         str | None, Option(help="What runs should tag; else their own corpus's test split.")
     ] = None,
     as_json: options.Json = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Test whether two models differ in F1 by more than seeds and sentences explain."""
-    sides = _read_sides([seeds_in(a), seeds_in(b)], data)
+    sides = _read_sides([seeds_in(a), seeds_in(b)], data, reading)
 
     from theano_cwrnn.study.significance import paired_test  # SciPy is slow to import
     from theano_cwrnn.study.variation import f1
@@ -55,12 +59,12 @@ def compare(
     show(Table(f"Paired test on {sentences:,} sentences", ["", "From", "F1", "Runs"], rows, notes))
 
 
-def _read_sides(sides: list[list[Path]], data: str | None) -> list[list[Tagging]]:
+def _read_sides(sides: list[list[Path]], data: str | None, reading: Reading) -> list[list[Tagging]]:
     if any(is_run(path) for side in sides for path in side):
         say("Tagging the test sentences. A model's first use compiles it.")
     elif data:
         raise UserError("Prediction files hold their own gold labels. Leave out --data.")
-    a, b = ([read_tagging(path, data) for path in side] for side in sides)
+    a, b = ([read_tagging(path, data, reading) for path in side] for side in sides)
     for tagging in a[1:] + b:
         a[0].check_same_sentences(tagging)
     if any(tagging.data and tagging.data.lower() == "demo" for tagging in a + b):

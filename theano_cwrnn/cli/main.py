@@ -6,8 +6,10 @@ import typer
 
 from theano_cwrnn import __version__
 from theano_cwrnn.cli.compare import compare
+from theano_cwrnn.cli.convert import convert
 from theano_cwrnn.cli.display import plain_errors
 from theano_cwrnn.cli.evaluate import evaluate
+from theano_cwrnn.cli.inspect import inspect
 from theano_cwrnn.cli.reproduce import PASS_ON_OPTIONS, reproduce
 from theano_cwrnn.cli.search import search
 from theano_cwrnn.cli.train import train
@@ -18,7 +20,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (train, evaluate, search, compare):
+for command in (train, evaluate, search, compare, inspect, convert):
     app.command()(command)
 app.command(context_settings=PASS_ON_OPTIONS)(reproduce)
 

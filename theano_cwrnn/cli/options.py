@@ -1,14 +1,18 @@
 """Options that several commands and experiments share."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from theano_cwrnn.corpus import CORPUS_NAMES
+from theano_cwrnn.corpus import CORPUS_NAMES, Reading
+from theano_cwrnn.corpus.reading import FORMATS
 from theano_cwrnn.models import MODELS
 
-_DATA = f"A corpus ({', '.join(CORPUS_NAMES)}) or a file of CoNLL columns."
+_DATA = f"A corpus ({', '.join(CORPUS_NAMES)}), or your own file or folder."
 
 Data = Annotated[str, Argument(metavar="DATA", help=_DATA)]
 NamedCorpus = Annotated[str, Option(help="atis, or demo to try the pipeline offline.")]
@@ -27,3 +31,34 @@ Searched = Annotated[
 Out = Annotated[Path | None, Option(help="The folder to fill; else one under runs/.")]
 Jobs = Annotated[int | None, Option(min=1, help="Runs at once; else one for each core.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+_READING = {
+    "format": f"One of {', '.join(FORMATS)}; else recognised from the file.",
+    "encoding": "The file's encoding, such as cp1252 or utf-16.",
+    "columns": "Which column or field is which, by number or name, as in word=2,label=ner.",
+    "label_names": "What numbered labels mean, in order from 0, as in O,B-city,I-city.",
+    "cut_words": "For a span that cuts a word: refuse, split the word, or widen the span.",
+}
+
+
+def with_reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command an option for each field of `Reading`, gathered in its `reading` parameter."""
+
+    @wraps(command)
+    def gathering(*arguments: Any, **given: Any) -> None:
+        typed = {name: given.pop(name) for name in _READING if name in given}
+        command(*arguments, **given, reading=Reading(**typed))
+
+    own = [p for p in signature(command).parameters.values() if p.name != "reading"]
+    added = [
+        Parameter(
+            name,
+            Parameter.KEYWORD_ONLY,
+            default=getattr(Reading, name),
+            annotation=Annotated[str | None, Option(help=text, rich_help_panel="Reading files")],
+        )
+        for name, text in _READING.items()
+    ]
+    gathering.__signature__ = signature(command).replace(parameters=own + added)  # type: ignore[attr-defined]
+    gathering.__annotations__ = {p.name: p.annotation for p in own + added}
+    return gathering

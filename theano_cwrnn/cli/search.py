@@ -8,7 +8,7 @@ from typer import Option
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.display import say
-from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.corpus import Reading, load_corpus
 from theano_cwrnn.settings import THESIS, Settings
 from theano_cwrnn.study.experiment import Experiment
 from theano_cwrnn.study.records import Record, best_on_validation
@@ -16,6 +16,7 @@ from theano_cwrnn.study.space import searched_settings
 from theano_cwrnn.study.table import NOTHING, Table, number
 
 
+@options.with_reading
 def search(
     data: options.Data,
     model: options.Model = THESIS.model,
@@ -28,10 +29,12 @@ def search(
     valid: options.Valid = None,
     out: options.Out = None,
     jobs: options.Jobs = None,
+    *,
+    reading: Reading,
 ) -> None:
     """Try random settings from the thesis's Table 5.8, and rank them on validation."""
     base = Settings(model, recipe, epochs=epochs, patience=patience, seed=seed)
-    corpus = load_corpus(data, fold=fold, valid=valid)
+    corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
     name = f"search-{base.model}-{base.recipe}"
     experiment = Experiment.open(name, corpus, out, jobs, say, epochs=epochs, seed=seed)
     plan = experiment.search([base], trials)
@@ -44,7 +47,7 @@ def search(
     if any(record.finished for record in records):
         best = best_on_validation(records).settings.to_dict()
         flags = {name: best[name] for name in ["model", "recipe", *names, "epochs", "patience"]}
-        flags |= {"fold": fold or None, "valid": valid}
+        flags |= {"fold": fold or None, "valid": valid, **reading.changes()}
         given = [f"--{k.replace('_', '-')} {shlex.quote(str(v))}" for k, v in flags.items() if v]
         notes.append(f"Train the best: cwrnn train {shlex.quote(data)} {' '.join(given)} --out DIR")
     title = f"{base.row.title} on {corpus.title}, ranked on validation"

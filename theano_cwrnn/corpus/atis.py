@@ -1,8 +1,9 @@
 """The five "is13" folds of ATIS (Mesnil et al., 2013), which the thesis used."""
 
 from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
-from theano_cwrnn.corpus.is13 import read_is13
+from theano_cwrnn.corpus.formats.is13 import unpickle_is13
 from theano_cwrnn.corpus.splits import Corpus
+from theano_cwrnn.corpus.text import read_bytes
 from theano_cwrnn.errors import UserError
 
 GZIPPED_SHA256 = (
@@ -32,8 +33,9 @@ def load_atis(fold: int) -> Corpus:
     """The folds divide 4,978 sentences between training and validation, and share a test set."""
     if fold not in range(5):
         raise UserError(f"atis has no fold {fold}. Choose one from 0 to 4.")
-    train, valid, test, vocabulary = read_is13(fetch("atis", *mirrors(fold)))
-    return Corpus("atis", train, valid, test, vocabulary, fold=fold)
+    path = fetch("atis", *mirrors(fold))
+    splits, vocabulary = unpickle_is13(read_bytes(path))
+    return Corpus("atis", splits["train"], splits["valid"], splits["test"], vocabulary, fold=fold)
 
 
 def mirrors(fold: int) -> list[Mirror]:

@@ -1,7 +1,7 @@
 """The CoNLL-2000 chunking task (Tjong Kim Sang and Buchholz, 2000)."""
 
-from theano_cwrnn.corpus.columns import read_columns
 from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
+from theano_cwrnn.corpus.opening import read_file
 from theano_cwrnn.corpus.splits import Corpus, hold_out
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 
@@ -16,6 +16,6 @@ TEST = Mirror(
 
 def load_conll2000() -> Corpus:
     """The task has no validation set, so a fixed tenth of its training file serves as one."""
-    train, valid = hold_out(read_columns(fetch("conll2000", TRAIN)), seed=0)
-    test = read_columns(fetch("conll2000", TEST))
+    train, valid = hold_out(read_file(fetch("conll2000", TRAIN)).sentences, seed=0)
+    test = read_file(fetch("conll2000", TEST)).sentences
     return Corpus("conll2000", train, valid, test, Vocabulary.from_training(train))

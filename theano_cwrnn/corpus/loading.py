@@ -4,12 +4,14 @@ import os
 from pathlib import Path
 
 from theano_cwrnn.corpus.atis import load_atis
-from theano_cwrnn.corpus.columns import read_columns
 from theano_cwrnn.corpus.conll2000 import load_conll2000
 from theano_cwrnn.corpus.demo import load_demo
 from theano_cwrnn.corpus.mit_restaurant import load_mit_restaurant
+from theano_cwrnn.corpus.opening import read_path
+from theano_cwrnn.corpus.reading import Reading
 from theano_cwrnn.corpus.sgd_flights import load_sgd_flights
 from theano_cwrnn.corpus.snips import load_snips
+from theano_cwrnn.corpus.source import Source
 from theano_cwrnn.corpus.splits import Corpus, Split, hold_out
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.errors import UserError
@@ -26,33 +28,75 @@ CORPUS_NAMES = (*WITH_FOLDS, *WITHOUT_FOLDS)
 
 
 def load_corpus(
-    data: str | Path, *, fold: int = 0, valid: Path | None = None, seed: int = 0
+    data: str | Path,
+    *,
+    fold: int = 0,
+    valid: Path | None = None,
+    seed: int = 0,
+    reading: Reading | None = None,
 ) -> Corpus:
-    """A named corpus, or a file to train on.
+    """A named corpus, or a file or folder to train on.
 
-    A file has no test split. Without a `valid` file, `seed` picks its validation sentences.
+    A plain file has no test split. With no validation split and no `valid` file, `seed` picks one.
     """
     if valid is not None and _is_name(data):
-        raise UserError(f"{data} has its own validation split. Leave out {valid}.")
-    source = _load(data, fold)
+        raise _two_validation_splits(data, valid)
+    source = _load(data, fold, reading)
     if isinstance(source, Corpus):
         return source
-    train, held = hold_out(source, seed) if valid is None else (source, read_columns(Path(valid)))
-    return Corpus(Path(data).name, train, held, (), Vocabulary.from_training(train))
+    train, own = _split(source, "train", data), source.splits if source.divided else {}
+    if valid is not None:
+        if "valid" in own:
+            raise _two_validation_splits(data, valid)
+        held = _split(read_path(Path(valid), reading or Reading()), "valid", valid)
+    elif "valid" in own:
+        held = own["valid"]
+    else:
+        train, held = hold_out(train, seed)
+    name = Path(data).absolute().name
+    # A run records this name, and must not pass for one on the named corpus.
+    name = f"{name} (local)" if name in CORPUS_NAMES else name
+    vocabulary = source.vocabulary or Vocabulary.from_training(train)
+    return Corpus(name, train, held, own.get("test", ()), vocabulary)
 
 
-def load_test_sentences(data: str | Path, *, fold: int = 0) -> Split:
-    """A named corpus's test split, or all the sentences of a file."""
-    source = _load(data, fold)
-    return source.test if isinstance(source, Corpus) else source
+def load_test_sentences(
+    data: str | Path, *, fold: int = 0, reading: Reading | None = None
+) -> Split:
+    """The test split of whatever has splits, or else all the sentences."""
+    return _split(load_source(data, fold=fold, reading=reading), "test", data)
+
+
+def load_source(data: str | Path, *, fold: int = 0, reading: Reading | None = None) -> Source:
+    """Every sentence, in the splits that it came in."""
+    source = _load(data, fold, reading)
+    if isinstance(source, Source):
+        return source
+    splits = {"train": source.train, "valid": source.valid, "test": source.test}
+    return Source("synthetic corpus" if source.synthetic else "named corpus", splits)
+
+
+def _split(source: Source, name: str, data: str | Path) -> Split:
+    if not source.divided:
+        return source.sentences
+    if name not in source.splits:
+        raise UserError(
+            f"{data} has {' and '.join(source.splits)} splits, but no {name} split. Give one "
+            "file, or take a split out with cwrnn convert --split."
+        )
+    return source.splits[name]
+
+
+def _two_validation_splits(data: str | Path, valid: Path) -> UserError:
+    return UserError(f"{data} has its own validation split. Leave out {valid}.")
 
 
 def _is_name(data: str | Path) -> bool:
     # Path("./demo") loses its dot, but still means the file.
-    return str(data).lower() in CORPUS_NAMES and not (isinstance(data, Path) and data.is_file())
+    return str(data).lower() in CORPUS_NAMES and not (isinstance(data, Path) and data.exists())
 
 
-def _load(data: str | Path, fold: int) -> Corpus | Split:
+def _load(data: str | Path, fold: int, reading: Reading | None) -> Corpus | Source:
     name = str(data).lower() if _is_name(data) else None
     if name in WITH_FOLDS:
         return WITH_FOLDS[name](fold)
@@ -63,6 +107,6 @@ def _load(data: str | Path, fold: int) -> Corpus | Split:
     if not os.path.exists(data):  # noqa: PTH110  (Path.exists raises on a name too long)
         raise UserError(
             f"There is no file or corpus called '{data}'. "
-            f"Give a file of CoNLL columns, or one of: {', '.join(CORPUS_NAMES)}."
+            f"Give a file, a folder, or one of: {', '.join(CORPUS_NAMES)}."
         )
-    return read_columns(Path(data))
+    return read_path(Path(data), reading or Reading())

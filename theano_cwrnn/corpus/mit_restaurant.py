@@ -1,7 +1,7 @@
 """The MIT Restaurant corpus (Liu et al., 2013)."""
 
-from theano_cwrnn.corpus.columns import read_columns
 from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
+from theano_cwrnn.corpus.opening import read_file
 from theano_cwrnn.corpus.splits import Corpus
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 
@@ -19,7 +19,7 @@ SHA256 = {
 def load_mit_restaurant() -> Corpus:
     """This copy divides the usual test set between validation and testing."""
     train, valid, test = (
-        read_columns(fetch("mit-restaurant", Mirror(f"{FOLDER}/{name}", sha256)))
+        read_file(fetch("mit-restaurant", Mirror(f"{FOLDER}/{name}", sha256))).sentences
         for name, sha256 in SHA256.items()
     )
     return Corpus("mit-restaurant", train, valid, test, Vocabulary.from_training(train))

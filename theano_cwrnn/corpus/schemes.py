@@ -48,7 +48,7 @@ def to_iob2(labels: Sequence[str]) -> tuple[str, ...]:
 
 def from_iob2(labels: Sequence[str], scheme: str) -> tuple[str, ...]:
     """The same chunks in another scheme. A chunk may open with ``I``, as predictions do."""
-    only, first, middle, last = SCHEMES[scheme]
+    only, first, middle, last = tuple(SCHEMES[scheme])
     clean, written = ("O", *to_iob2(labels), "O"), []
     for before, label, after in zip(clean, clean[1:], clean[2:], strict=False):
         if label == "O":

@@ -1,12 +1,14 @@
 """The flight bookings of the Schema-Guided Dialogue data set (Rastogi et al., 2020)."""
 
 import hashlib
-import json
-from itertools import chain
+from itertools import chain, groupby
 
 from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
-from theano_cwrnn.corpus.formats.sgd import user_turns
-from theano_cwrnn.corpus.splits import Corpus
+from theano_cwrnn.corpus.formats.collector import Collector
+from theano_cwrnn.corpus.formats.json_values import json_values
+from theano_cwrnn.corpus.formats.sgd import add_dialogue
+from theano_cwrnn.corpus.reading import Reading
+from theano_cwrnn.corpus.splits import Corpus, Split
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 
 FOLDER = (
@@ -29,12 +31,15 @@ SHA256 = {
 
 def load_sgd_flights() -> Corpus:
     """There is no official split, so a hash of each dialogue's id deals them out 70/10/20."""
-    dialogues = {}
+    dialogues: dict[str, Split] = {}
     for name, sha256 in SHA256.items():
         path = fetch("sgd-flights", Mirror(f"{FOLDER}/{name}", sha256))
-        for dialogue in json.loads(path.read_bytes()):
+        found = Collector(path, Reading())
+        for dialogue in json_values(path.read_text(encoding="utf-8"), found):
             if dialogue["services"] == ["Flights_1"]:
-                dialogues[dialogue["dialogue_id"]] = tuple(user_turns(dialogue, path))
+                add_dialogue(dialogue, found)
+        turns = groupby(found.source("sgd").sentences, lambda s: s.turn.dialogue if s.turn else "")
+        dialogues |= {dialogue: tuple(sentences) for dialogue, sentences in turns}
     ids = sorted(dialogues, key=lambda name: hashlib.sha256(name.encode()).digest())
     first, second = len(ids) * 7 // 10, len(ids) * 8 // 10
     train, valid, test = (

@@ -1,7 +1,8 @@
 """The SNIPS voice-assistant queries (Coucke et al., 2018), as Goo et al. (2018) split them."""
 
 from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
-from theano_cwrnn.corpus.formats.parallel import read_parallel
+from theano_cwrnn.corpus.formats.parallel import NAMES, read_parallel
+from theano_cwrnn.corpus.reading import Reading
 from theano_cwrnn.corpus.splits import Corpus, Split
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 
@@ -26,8 +27,8 @@ def load_snips() -> Corpus:
 
 
 def _read(split: str) -> Split:
-    words, labels, intents = (
+    paths = [
         fetch(f"snips/{split}", Mirror(f"{FOLDER}/{split}/{name}", SHA256[f"{split}/{name}"]))
-        for name in ("seq.in", "seq.out", "label")
-    )
-    return read_parallel(words, labels, intents)
+        for name in NAMES
+    ]
+    return read_parallel(paths, Reading()).sentences

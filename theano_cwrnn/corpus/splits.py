@@ -49,11 +49,15 @@ def _content(sentence: Sentence) -> tuple[object, ...]:
 
 
 def hold_out(sentences: Split, seed: int) -> tuple[Split, Split]:
-    """Set a random tenth aside for validation. A lone sentence has to serve as both splits."""
+    """Set a random tenth aside for validation, in whole dialogues.
+
+    A lone sentence or dialogue has to serve as both splits.
+    """
+    units = [s.turn.dialogue if s.turn else i for i, s in enumerate(sentences)]
     # Unlike sample() and shuffle(), random() is promised to be the same on every Python.
     draw = random.Random(seed).random
-    shuffled = sorted(range(len(sentences)), key=lambda _: draw())
-    held = set(shuffled[: max(1, len(sentences) // 10)])
-    train = tuple(sentence for i, sentence in enumerate(sentences) if i not in held)
-    valid = tuple(sentence for i, sentence in enumerate(sentences) if i in held)
+    shuffled = sorted(dict.fromkeys(units), key=lambda _: draw())
+    held = set(shuffled[: max(1, len(shuffled) // 10)])
+    train = tuple(s for unit, s in zip(units, sentences, strict=True) if unit not in held)
+    valid = tuple(s for unit, s in zip(units, sentences, strict=True) if unit in held)
     return train or valid, valid

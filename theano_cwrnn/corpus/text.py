@@ -1,6 +1,9 @@
-"""Open a user's text file, or say why it cannot be read."""
+"""Open a user's file, or say why it cannot be read."""
 
+import gzip
+import re
 import unicodedata
+import zlib
 from pathlib import Path
 
 from theano_cwrnn.errors import UserError
@@ -8,23 +11,52 @@ from theano_cwrnn.errors import UserError
 MAX_MEGABYTES = 100
 
 
-def read_lines(path: Path) -> list[str]:
-    """The lines of a UTF-8 file, numbered as an editor would number them."""
+def read_bytes(path: Path) -> bytes:
+    """The content, unpacked if the name ends in ``.gz``."""
+    limit = MAX_MEGABYTES * 10**6
     try:
-        if path.is_dir():
-            raise UserError(f"{path} is a folder. Give one file, with a word and its label a line.")
-        if path.stat().st_size > MAX_MEGABYTES * 10**6:
-            raise UserError(f"{path} is over the limit of {MAX_MEGABYTES} MB. Use a part of it.")
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise problem_at(path, line, "this is not UTF-8 text. Save it as plain UTF-8.") from None
-    # An accent can be stored in two ways, which must not make two words.
-    return unicodedata.normalize("NFC", text).split("\n")
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            content = file.read(limit + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or "it is not a whole gzip file"
+        raise UserError(f"Cannot read {path}: {cause}.") from None
+    if len(content) > limit:
+        raise UserError(f"{path} is over the limit of {MAX_MEGABYTES} MB. Use a part of it.")
+    return content
+
+
+def decode(content: bytes, path: Path, encoding: str) -> str:
+    """Text with no byte-order mark, whose lines all end in a line feed."""
+    advice = "Save it as UTF-8, or name its encoding, such as --encoding cp1252 or utf-16."
+    try:
+        text = content.decode(encoding)
+    except LookupError:
+        raise UserError(f"There is no --encoding {encoding!r}. {advice}") from None
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise problem_at(path, line, f"this is not {encoding.upper()} text. {advice}") from None
+    if (null := text.find("\0")) >= 0:
+        line = text.count("\n", 0, null) + 1
+        raise problem_at(path, line, f"this is not {encoding.upper()} text. {advice}")
+    # Python's csv module ends lines with CR CR LF on Windows, unless told not to.
+    return re.sub(r"\r(?:\r?\n)?", "\n", text.removeprefix("\ufeff"))
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
+    """The lines of a text file, with accents composed, numbered as an editor would number them."""
+    return unicodedata.normalize("NFC", decode(read_bytes(path), path, encoding)).split("\n")
+
+
+def first_lines(text: str) -> list[str]:
+    """Enough lines with something on them to tell a format by."""
+    return [line for line in text.lstrip("\n")[:50_000].split("\n") if line.strip()][:300]
 
 
 def problem_at(path: Path, line: int, message: str) -> UserError:
     """An error that says where to look."""
     return UserError(f"{path}, line {line}: {message}")
+
+
+def excerpt(value: object) -> str:
+    """A user's text for a message: short, quoted, and harmless to a terminal."""
+    return repr(value[:60]) if isinstance(value, str) else repr(value)[:60]

@@ -1,7 +1,9 @@
 """The one tokeniser of raw text, in any script."""
 
+import re
 import unicodedata
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -18,7 +20,7 @@ _WORD = rf"{_LETTER}[{_LETTER}\p{{M}}_{_JOINER}]*"
 _MARK = r"['\u2019]"
 _CLITIC = r"(?i:[sdmt]|ll|re|ve)\b"
 _ELIDED = r"(?i:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:d[ae]|ne|su|que|a)ll|quest|un)"
-_TOKEN = rf"""
+_TOKEN = rf"""(?=[^ ])(
     [a-zA-Z]++(?=[ ,?!]|$)                        # most words, found quickly
   | (?:[a-zA-Z]\.){{2,}}(?!{_LETTER})             # p.m.
   | [nN]{_MARK}[tT]\b                             # do n't
@@ -31,7 +33,10 @@ _TOKEN = rf"""
     (?:(?:(?<=\d)[.,:](?=\d)|(?<=\p{{Cyrillic}}){_MARK}){_WORD})*    # 10:30, 1,200.50
     (?!(?<=[nN]){_MARK}[tT]\b)
   | (?![\s\p{{Cc}}\p{{Cf}}])\X                    # a sign, an emoji or an unspaced character
-"""
+)"""
+# Where none of those rules can apply, this one gives the same tokens in half the time.
+_PLAIN_TOKEN = re.compile(r"([a-zA-Z0-9]+|[^ ])")
+_NOT_PLAIN = re.compile(r"['_\x00-\x1f\x7f]|[.,:]\w")
 
 
 class Tokens(NamedTuple):
@@ -43,11 +48,19 @@ class Tokens(NamedTuple):
 
 def tokenise(text: str) -> Tokens:
     """Only spaces and invisible characters belong to no token."""
-    bounds = [match.span() for match in _pattern().finditer(text)]
-    words = [text[start:end] for start, end in bounds]
+    words, edges = words_and_edges(text)
     if not text.isascii():
         words = [unicodedata.normalize("NFC", word) for word in words]
-    return Tokens(tuple(words), bounds)
+    return Tokens(tuple(words), list(zip(edges[::2], edges[1::2], strict=True)))
+
+
+def words_and_edges(text: str) -> tuple[list[str], list[int]]:
+    """The same tokens, as typed, with their starts and ends in one rising list."""
+    if text.isascii() and not _NOT_PLAIN.search(text):
+        parts = _PLAIN_TOKEN.split(text)  # a gap, a token, a gap, and so on
+    else:
+        parts = _pattern().split(text, concurrent=False)
+    return parts[1::2], list(accumulate(map(len, parts[:-1])))
 
 
 @cache

@@ -11,7 +11,7 @@ import conlleval
 from conlleval.dialect import Dialect
 from conlleval.reader import read_pages
 from conlleval.tags import TagTable
-from theano_cwrnn.corpus import CORPUS_NAMES, load_test_sentences
+from theano_cwrnn.corpus import CORPUS_NAMES, Reading, load_test_sentences
 from theano_cwrnn.errors import UserError
 
 
@@ -84,9 +84,9 @@ def seeds_in(side: Path) -> list[Path]:
     raise UserError(f"{side} is empty. Put a prediction file in it for each seed.")
 
 
-def read_tagging(path: Path, data: str | None) -> Tagging:
+def read_tagging(path: Path, data: str | None, reading: Reading | None = None) -> Tagging:
     """Read a prediction file, or have a run tag ``data``."""
-    tagging = _tag(path, data or _corpus_of(path)) if is_run(path) else _read(path)
+    tagging = _tag(path, data or _corpus_of(path), reading) if is_run(path) else _read(path)
     if len(tagging.sentences) < 2:
         raise UserError(
             f"{tagging.data or path} has fewer than two sentences, so there is nothing to test. "
@@ -100,8 +100,8 @@ def _read(path: Path) -> Tagging:
     return Tagging(path, conlleval.read_sentences(path))
 
 
-def _tag(run: Path, data: str) -> Tagging:
-    sentences = load_test_sentences(data)
+def _tag(run: Path, data: str, reading: Reading | None) -> Tagging:
+    sentences = load_test_sentences(data, reading=reading)
 
     from theano_cwrnn.tagger import Tagger  # files need no compiler
 

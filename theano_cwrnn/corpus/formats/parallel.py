@@ -2,16 +2,47 @@
 
 from pathlib import Path
 
-from theano_cwrnn.corpus.sentence import Sentence
-from theano_cwrnn.corpus.splits import Split
+from theano_cwrnn.corpus.formats.collector import Collector, paired_words
+from theano_cwrnn.corpus.reading import Reading
+from theano_cwrnn.corpus.source import Source
 from theano_cwrnn.corpus.text import read_lines
+from theano_cwrnn.errors import UserError
+
+NAMES = ("seq.in", "seq.out", "label")
 
 
-def read_parallel(words: Path, labels: Path, intents: Path) -> Split:
+def parallel_files(path: Path) -> list[Path]:
+    """Given a folder or any one of them, the two or three files. Names may share a prefix."""
+    if path.is_dir():
+        folder, prefix = path, ""
+    elif name := next((name for name in NAMES if path.name.endswith(name)), None):
+        folder, prefix = path.parent, path.name.removesuffix(name)
+    else:
+        return []
+    words, labels, intents = (folder / f"{prefix}{name}" for name in NAMES)
+    if not (words.exists() or labels.exists()):
+        return []
+    return [words, labels, intents] if intents.exists() else [words, labels]
+
+
+def read_parallel(paths: list[Path], reading: Reading) -> Source:
     """A sentence a line."""
-    rows = zip(*map(read_lines, (words, labels, intents)), strict=True)
-    return tuple(
-        Sentence(tuple(text.split()), tuple(tags.split()), words, line, intent.strip())
-        for line, (text, tags, intent) in enumerate(rows, start=1)
-        if text
-    )
+    files = [list(enumerate(read_lines(path, reading.encoding), start=1)) for path in paths]
+    for lines in files:
+        while lines and not lines[-1][1].strip():
+            lines.pop()
+    if len({len(lines) for lines in files}) > 1:
+        files = [[(number, line) for number, line in lines if line.strip()] for lines in files]
+    for path, lines in zip(paths, files, strict=True):
+        if len(lines) != len(files[0]):
+            raise UserError(
+                f"{paths[0]} has {len(files[0]):,} lines but {path} has {len(lines):,}. "
+                "Give each sentence one line in each file."
+            )
+    found = Collector(paths[0], reading)
+    for (line, text), (label_line, tags), *intent in zip(*files, strict=True):
+        found.path, found.line = paths[1], label_line
+        labels = list(map(found.label, tags.split()))
+        found.path, found.line = paths[0], line
+        found.add(paired_words(text, len(labels)), labels, intent=intent[0][1] if intent else "")
+    return found.source("seq")

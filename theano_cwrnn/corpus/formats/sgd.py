@@ -1,27 +1,36 @@
 """Read Schema-Guided Dialogue: the user's turns, each with the system's words before it."""
 
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from theano_cwrnn.corpus.sentence import Sentence, Turn
+from theano_cwrnn.corpus.formats.collector import Collector
+from theano_cwrnn.corpus.formats.json_values import json_values
+from theano_cwrnn.corpus.formats.spans import as_span, label_text
 from theano_cwrnn.corpus.tokens import tokenise
 
 
-def user_turns(dialogue: dict[str, Any], path: Path) -> Iterator[Sentence]:
-    """They have no intent: the files give the dialogue's goal so far, not the utterance's."""
+def read_sgd(text: str, found: Collector) -> None:
+    """Each sentence remembers the line on which its dialogue starts."""
+    for dialogue in json_values(text, found):
+        try:
+            add_dialogue(dialogue, found)
+        except (AttributeError, KeyError, TypeError):
+            raise found.problem(
+                'this is not a Schema-Guided dialogue. Give it a "dialogue_id" and "turns", each '
+                'with a "speaker", an "utterance" and "frames" that list "slots".'
+            ) from None
+
+
+def add_dialogue(dialogue: dict[str, Any], found: Collector) -> None:
+    """Turns get no intent: the files give the dialogue's goal so far, not the utterance's."""
     prompt: tuple[str, ...] = ()
-    number = 0
     for turn in dialogue["turns"]:
-        words, bounds = tokenise(turn["utterance"])
-        if turn["speaker"] != "USER":
-            prompt = words
+        text = turn["utterance"]
+        if turn["speaker"].upper() != "USER":
+            prompt += tokenise(text).words
             continue
-        labels = ["O"] * len(words)
-        for span in (span for frame in turn["frames"] for span in frame["slots"]):
-            for i, (start, end) in enumerate(bounds):
-                if span["start"] <= start and end <= span["exclusive_end"]:
-                    labels[i] = f"{'B' if start == span['start'] else 'I'}-{span['slot']}"
-        place = Turn(dialogue["dialogue_id"], number, prompt)
-        yield Sentence(words, tuple(labels), path, turn=place)
-        number += 1
+        # MultiWOZ also lists values copied from earlier turns, which have no span here.
+        marks = [mark for frame in turn["frames"] for mark in frame["slots"]]
+        spans = [as_span(mark, text, found) for mark in marks if "copy_from" not in mark]
+        words, labels = label_text(text, spans, found)
+        found.add(words, labels, dialogue=str(dialogue["dialogue_id"]), prompt=prompt)
+        prompt = ()

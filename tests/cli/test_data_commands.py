@@ -1,0 +1,92 @@
+import csv
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from theano_cwrnn.cli.main import app
+from theano_cwrnn.corpus import load_corpus, load_test_sentences
+from theano_cwrnn.errors import UserError
+
+AWKWARD = ["#", "=1+1", "'=1", "-", "@me", " ", "a b", '"', ",", "NA", "O", "北", "<script>"]
+RECORDS = [
+    {"tokens": AWKWARD, "labels": ["B-a/b.c-d", *["O"] * 12], "intent": "=plan B"},
+    {"tokens": ["Rome"], "labels": ["B-x y"], "dialogue": "d", "turn": 3, "prompt": ["to", "?"]},
+    {"tokens": ["yes"], "labels": ["B"], "dialogue": "d", "turn": 5},
+]
+
+
+@pytest.fixture
+def cwrnn(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda line: CliRunner().invoke(app, line.split(), catch_exceptions=False).stdout
+
+
+def save(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+
+
+@pytest.mark.parametrize("with_classes", [False, True])
+@pytest.mark.parametrize("suffix", ["jsonl", "json", "conll", "csv", "tsv"])
+def test_everything_survives_a_round_trip(suffix, with_classes, cwrnn, tmp_path):
+    classes = [{"classes": ["C", *[None] * (len(r["tokens"]) - 1)]} for r in RECORDS]
+    records = [r | c for r, c in zip(RECORDS, classes, strict=True)] if with_classes else RECORDS
+    save(tmp_path / "in.jsonl", records)
+    cwrnn(f"convert in.jsonl out.{suffix}")
+    cwrnn(f"convert out.{suffix} back.jsonl")
+    assert list(map(json.loads, (tmp_path / "back.jsonl").read_bytes().splitlines())) == records
+
+
+def test_no_cell_of_a_spreadsheet_is_a_formula(cwrnn, tmp_path):
+    save(tmp_path / "in.jsonl", RECORDS)
+    cwrnn("convert in.jsonl out.csv")
+    rows = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    cells = {cell for row in rows for cell in row}
+    assert "'=1+1" in cells
+    assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "conll", "csv"])
+def test_splits_stay_apart_in_one_file(suffix, cwrnn):
+    cwrnn(f"convert demo all.{suffix}")
+    assert load_corpus(f"all.{suffix}").fingerprint == load_corpus("demo").fingerprint
+    cwrnn(f"convert all.{suffix} valid.conll --split valid")
+    assert load_test_sentences("valid.conll") == load_corpus("demo").valid
+
+
+def test_convert_changes_the_scheme_and_replaces_a_file_only_if_asked(cwrnn, tmp_path):
+    (tmp_path / "in.txt").write_bytes("é B-x\nb I-x\n".encode("cp1252"))
+    (out := tmp_path / "out.conll").write_text("mine")
+    command = "convert in.txt out.conll --scheme bilou --encoding cp1252"
+    with pytest.raises(UserError, match="--force"):
+        cwrnn(command)
+    assert out.read_text() == "mine"
+    cwrnn(f"{command} --force")
+    assert out.read_text("utf-8") == "é\tB-x\nb\tL-x\n\n"
+
+
+@pytest.mark.parametrize("word", ["a\tb", "a\nb", "-DOCSTART-"])
+def test_what_a_format_cannot_hold_is_refused(word, cwrnn, tmp_path):
+    save(tmp_path / "in.jsonl", [{"tokens": ["a", word], "labels": ["O", "O"]}])
+    with pytest.raises(UserError, match=r"Nothing was written.*\.jsonl"):
+        cwrnn("convert in.jsonl out.conll")
+    assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]
+
+
+def test_inspect_counts_and_points_at_problems(cwrnn, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/train.txt").write_text("a B-x\nb I-x\n\nc B-X\n\nc I-x\n")
+    (tmp_path / "data/test.txt").write_text("# intent = \x1b[2J[red]\nc B-y\n")
+    facts = json.loads(cwrnn("inspect data --json"))
+    assert [facts[name] for name in ("sentences", "tokens", "spans")] == [4, 5, 4]
+    assert (facts["format"], facts["scheme"]) == ("conll", "IOB2")
+    assert facts["slots"] == {"x": 2, "X": 1, "y": 1}
+    shown = cwrnn("inspect data")
+    for problem in ("break IOB2", "train.txt, line 6", "case: x, X", "missed: y", "also in train"):
+        assert problem in shown
+    assert r"\x1b[2J[red]" in shown
+
+
+def test_inspect_says_when_there_are_no_chunks(cwrnn, tmp_path):
+    (tmp_path / "in.txt").write_text("hi O\n")
+    assert "No word is in a slot" in cwrnn("inspect in.txt")

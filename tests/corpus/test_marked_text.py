@@ -1,0 +1,144 @@
+"""JSON, Rasa and Schema-Guided Dialogue."""
+
+import json
+
+import pytest
+
+from theano_cwrnn.corpus import Sentence, Turn
+from theano_cwrnn.errors import UserError
+
+TEXT = "😀 to Sa\u0303o Paulo!"  # Offsets count the accent as typed.
+WORDS, LABELS = ["😀", "to", "São", "Paulo", "!"], ["O", "O", "B-city", "I-city", "O"]
+SPAN = {"start": 5, "end": 15, "label": "city"}
+RECORDS = [
+    {"tokens": WORDS, "labels": LABELS},
+    {"id": 1, "Words": WORDS, "pos_tags": [1] * 5, "ner_tags": LABELS, "label": 3},
+    {"text": " ".join(WORDS), "slots": " ".join(LABELS)},
+    {"text": TEXT, "spans": [SPAN, SPAN]},
+    {"text": TEXT, "tokens": WORDS, "labels": LABELS, "spans": [SPAN]},
+    {"text": TEXT, "tokens": [{"text": "😀"}], "spans": [SPAN]},
+    {"text": TEXT, "spans": [{"start": 5.0, "end": "15", "labels": ["city"]}]},
+    {"text": TEXT, "label": [[4, 15, "city"]]},
+    {"text": TEXT, "entities": [{"start_offset": 5, "end_offset": 15, "entity": "city"}]},
+    {"rasa_nlu_data": {"common_examples": [{"text": TEXT, "entities": [SPAN]}]}},
+]
+RASA = "version: '3.1'\nnlu:\n- intent: no\n  examples: |\n    - {}\n"
+RASA += "- synonym: x\n  examples: |\n    - y\n"
+
+
+def marked(text, *spans):
+    return json.dumps({"text": text, "spans": spans})
+
+
+@pytest.mark.parametrize("record", RECORDS)
+def test_each_shape_of_record_is_read_from_lines_or_a_list(record, read):
+    expected = (Sentence(tuple(WORDS), tuple(LABELS)),) * 2
+    lines = read(f"{json.dumps(record)}\r\n// a note\r\n{json.dumps(record, ensure_ascii=False)}")
+    assert lines == read(json.dumps([record, record], indent=2)) == expected
+    assert [sentence.line for sentence in lines] == [1, 3]
+
+
+def test_numbered_labels_and_other_fields_are_read_when_named(read):
+    found = read('{"w": ["a", 7], "t": [0, 1]}', columns="word=w,label=t", label_names="O,B-x")
+    assert found == (Sentence(("a", "7"), ("O", "B-x")),)
+
+
+def test_a_text_needs_no_spans_and_an_empty_one_is_no_sentence(read):
+    found = read(marked("") + '\n{"text": "hi", "intent": "greet"}')
+    assert found == (Sentence(("hi",), ("O",), intent="greet"),)
+
+
+def test_chinese_spans_need_no_spaces_and_neighbours_stay_apart(read):
+    (sentence,) = read(marked("去北京上海", [1, 3, "城市"], [3, 5, "城市"]))
+    assert sentence.labels == ("O", "B-城市", "I-城市", "B-城市", "I-城市")
+
+
+@pytest.mark.parametrize(
+    ("choice", "words", "labels"),
+    [("split", ("서울", "에서"), ("B-city", "O")), ("widen", ("서울에서",), ("B-city",))],
+)
+def test_a_span_that_cuts_a_word_is_settled_by_the_option(choice, words, labels, read):
+    assert read(marked("서울에서", [0, 2, "city"]), cut_words=choice) == (Sentence(words, labels),)
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        ('{"tokens": ["a", "b"], "labels": ["O"]}', "2 words but 1 labels"),
+        ('{"tokens": ["a"], "labels": [""]}', "a label is empty"),
+        ('{"tokens": ["a"], "labels": [null]}', "a label is empty"),
+        ('{"tokens": ["a"], "labels": [3]}', "--label-names"),
+        ('{"tokens": ["a"], "labels": ["O"], "tags": ["O"]}', "--columns label="),
+        ('{"tokens": ["\\ud83d"], "labels": ["O"]}', "half a character"),
+        ('{"tokens": ["a"], "labels": ["O"', "not valid JSON"),
+        ('{"a": ' + "[" * 200_000, "deeply nested"),
+        ('{"body": "a"}', "--columns"),
+        (marked("to rome", [3, 6, "city"]), "'rom' cuts the word 'rome'.*--cut-words"),
+        (marked("new york", [0, 8, "city"], [4, 8, "name"]), "overlap at 'york'"),
+        (marked("rome", [0, 9, "city"]), "marks no words"),
+        (marked("rome", [0, 4, ""]), "empty label"),
+        (marked("a b", {"start": 0, "end": 1, "slot": "x", "text": "b"}), "is 'a', not 'b'"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_bad_record_gets_its_line_and_cause(record, message, read):
+    with pytest.raises(UserError, match=rf"mine\.txt, line 2: .*{message}"):
+        read(f"{marked('hi')}\n{record}\n")
+
+
+def test_texts_with_no_labels_at_all_are_not_taken_for_texts_with_no_spans(read):
+    with pytest.raises(UserError, match="no record has labels or spans"):
+        read('{"text": "to rome", "marks": [[3, 7, "city"]]}')
+
+
+@pytest.mark.parametrize(
+    ("note", "slot"),
+    [
+        ("(city)", "city"),
+        ("(city:NYC)", "city"),
+        ('{"entity": "city", "value": "NYC"}', "city"),
+        ('{"entity": "city", "role": "to"}', "city.to"),
+        ('[{"entity": "city"}]', "city"),
+    ],
+)
+def test_each_kind_of_rasa_mark_is_read(note, slot, read):
+    (found,) = read(RASA.format(f"[New York]{note}'s # [1]"))
+    assert found.words == ("New", "York", "'s", "#", "[", "1", "]")
+    assert found.labels == (f"B-{slot}", f"I-{slot}", *"OOOOO")
+    assert (found.intent, found.line) == ("no", 5)
+
+
+def test_rasa_examples_may_carry_metadata(read):
+    text = (
+        "nlu:\n- intent: go\n  examples:\n  - text: |\n      [Rome](city)\n    metadata: {a: b}\n"
+    )
+    assert read(text) == (Sentence(("Rome",), ("B-city",), intent="go"),)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (RASA.format("to [Rome](city"), "line 5: a mark .* is broken"),
+        (RASA.format("[Rome]{city}"), "line 5: .*entity"),
+        (RASA.format("a\n    b"), "line 6: start the example"),
+        (RASA.format("a\n\t- b"), "line 6: this is not valid YAML"),
+        ("nlu:\n  " + "[" * 51 + "]" * 51, "nested more than 50"),
+    ],
+    ids=range(5),
+)
+def test_bad_rasa_gets_its_line_and_cause(content, message, read):
+    with pytest.raises(UserError, match=message):
+        read(content)
+
+
+def test_a_dialogue_gives_its_user_turns_with_their_prompts(read):
+    slots = [{"slot": "origin", "start": 0, "exclusive_end": 6}]
+    turns = [
+        {"speaker": "USER", "utterance": "Hi", "frames": []},
+        {"speaker": "SYSTEM", "utterance": "Where from?", "frames": []},
+        {"speaker": "USER", "utterance": "Denver.", "frames": [{"slots": slots}]},
+    ]
+    assert read(json.dumps([{"dialogue_id": "7", "turns": turns}])) == (
+        Sentence(("Hi",), ("O",), turn=Turn("7", 0)),
+        Sentence(("Denver", "."), ("B-origin", "O"), turn=Turn("7", 1, ("Where", "from", "?"))),
+    )

@@ -1,0 +1,78 @@
+import re
+
+import pytest
+
+from theano_cwrnn.corpus import Sentence
+from theano_cwrnn.errors import UserError
+
+HEADER = "sentence,word,tag\n"
+ROWS = "1,NA,O\n1,new york,B-city\n1,null,O\n2,#,O\n2,007,B-flight\n"
+CLEAN = HEADER + ROWS
+SENTENCES = (
+    Sentence(("NA", "new york", "null"), ("O", "B-city", "O")),
+    Sentence(("#", "007"), ("O", "B-flight")),
+)
+SAME_FILE = {
+    "clean": CLEAN,
+    "Excel": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "Python on Windows": CLEAN.replace("\n", "\r\r\n"),
+    "semicolons": "sep=;\n" + CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "padding": CLEAN.replace(",", " , "),
+    "quoted": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
+    "quoted tabs": re.sub(r"[^,\n]+", r'"\g<0>"', ROWS).replace(",", "\t"),
+    "no header": ROWS,
+    "named sentences": re.sub("(?m)^(?=.)", "s", ROWS),
+    "French header": "phrase,mot,étiquette\n" + ROWS,
+    "title": "My queries,,\n,,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n,,\n"),
+    "empty columns": CLEAN.replace("\n", ",,\n"),
+    "another order": re.sub(r"(.*),(.*),(.*)", r"\3,\1,\2", CLEAN),
+    "header again": CLEAN.replace("2,#", HEADER + "2,#"),
+    "a note of two lines": CLEAN.replace("tag", "tag,note").replace("city", 'city,"a\nb"'),
+    "Kaggle": "Sentence #,Word,POS,Tag\nSentence: 1,NA,X,O\n,new york,X,B-city\n,null,X,O\n"
+    "Sentence: 2,#,X,O\n,007,X,B-flight\n",
+    "empty rows as breaks": "NA,O\nnew york,B-city\nnull,O\n,\n#,O\n007,B-flight\n",
+}
+
+
+@pytest.mark.parametrize("form", SAME_FILE)
+def test_a_table_reads_the_same_however_it_was_saved(form, read):
+    assert read(SAME_FILE[form]) == SENTENCES
+
+
+@pytest.mark.parametrize("rows", ['1,"""",O\n1,",",O\n', '1\t"\tO\n1\t,\tO\n'])
+def test_a_quote_and_a_comma_are_words(rows, read):
+    header = HEADER.replace(",", rows[1])
+    assert read(header + rows)[0].words == ('"', ",")
+
+
+def test_a_row_may_hold_a_whole_sentence(read):
+    assert read("text,labels,intent\nto rome,O B-city,go\nhi,O,greet\n") == (
+        Sentence(("to", "rome"), ("O", "B-city"), intent="go"),
+        Sentence(("hi",), ("O",), intent="greet"),
+    )
+
+
+def test_columns_can_be_chosen_by_name(read):
+    text = "mot,a,b,qui\nrome,B-NP,B-city,x\nhi,O,O,y\n"
+    found = read(text, columns="label=B,sentence=qui")
+    assert found == (Sentence(("rome",), ("B-city",)), Sentence(("hi",), ("O",)))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace("B-city", ""), "line 3: a label is empty"),
+        (CLEAN.replace("null", ""), "line 4: a word is empty"),
+        (CLEAN.replace("null", ","), "line 4: most lines have 3 columns"),
+        (CLEAN.replace("NA", '"').replace("null", '"'), "line 2: a quote"),
+        (CLEAN + "1,late,O\n", "line 7: sentence '1' came earlier"),
+        ("sentence,word,tag,label\n1,a,B-NP,B-x\n", "line 1: columns 3 and 4.*--columns label=3"),
+        ("who,word,tag\nme,a,O\nyou,b,O\n", "line 1: .*--columns sentence="),
+        (HEADER, "holds no sentences"),
+    ],
+)
+def test_a_bad_table_gets_its_place_and_cause(content, message, read):
+    with pytest.raises(UserError, match=rf"mine\.txt,? {message}"):
+        read(content)

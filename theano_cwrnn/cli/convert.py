@@ -1,0 +1,48 @@
+"""``cwrnn convert``"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from theano_cwrnn.cli import options
+from theano_cwrnn.cli.display import say
+from theano_cwrnn.corpus import Reading
+from theano_cwrnn.corpus.loading import load_source
+from theano_cwrnn.corpus.schemes import SCHEMES, from_iob2
+from theano_cwrnn.corpus.writing import WRITERS, file_content
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.files import write_atomically
+
+
+@options.with_reading
+def convert(
+    data: Annotated[str, Argument(metavar="IN", help="A corpus, a file or a folder.")],
+    out: Annotated[Path, Argument(metavar="OUT", help=f"A new file: {', '.join(WRITERS)}.")],
+    scheme: Annotated[str | None, Option(help=f"Relabel as {', '.join(SCHEMES)}.")] = None,
+    split: Annotated[str | None, Option(help="Write only train, valid or test.")] = None,
+    force: Annotated[bool, Option("--force", help="Replace OUT if it exists.")] = False,
+    fold: options.Fold = 0,
+    *,
+    reading: Reading,
+) -> None:
+    """Write a corpus in the format that OUT's suffix names."""
+    if (out.exists() or out.is_symlink()) and not force:
+        raise UserError(f"{out} exists. Choose another name, or replace it with --force.")
+    if scheme and scheme.upper() not in SCHEMES:
+        raise UserError(f"There is no --scheme {scheme!r}. Use one of {', '.join(SCHEMES)}.")
+    source = load_source(data, fold=fold, reading=reading)
+    splits = source.splits
+    if split:
+        if not source.divided or split not in splits:
+            has = ", ".join(splits) if source.divided else "none"
+            raise UserError(f"{data} has no --split {split!r}. It has {has}.")
+        splits = {split: splits[split]}
+    if scheme:
+        splits = {
+            name: tuple(replace(s, labels=from_iob2(s.labels, scheme.upper())) for s in sentences)
+            for name, sentences in splits.items()
+        }
+    write_atomically(out, file_content(replace(source, splits=splits), out))
+    say(f"Sentences written to {out}: {sum(map(len, splits.values())):,}.")

@@ -1,0 +1,149 @@
+"""The checks that every sentence passes, whichever format it was read from."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from theano_cwrnn.corpus.reading import Reading
+from theano_cwrnn.corpus.roles import SPLITS, splits_named
+from theano_cwrnn.corpus.sentence import Sentence, Turn
+from theano_cwrnn.corpus.source import Source
+from theano_cwrnn.corpus.text import excerpt, problem_at
+from theano_cwrnn.errors import UserError
+
+LABEL = re.compile(
+    # A slot's name may hold a space, unless what follows the space is another label.
+    r"(?i:O|[BIESLUM])|(?i:[BIESLUM])-(?! )(?!.* (?:O|[BIESLUM]-\S+)(?: |$))[^\x00-\x1f\x7f-\x9f]+",
+    re.ASCII,
+)
+NO_CLASS = {"", "_", "-", "o", "null", "none"}
+DOCUMENT_MARK = "-DOCSTART-"
+
+
+class _Memo(dict[str, str]):
+    """Faster than `functools.cache`, which matters once for every word."""
+
+    def __init__(self, clean: Callable[[str], str]) -> None:
+        self._clean = clean
+
+    def __missing__(self, typed: str) -> str:
+        return self.setdefault(typed, self._clean(typed))
+
+
+class Collector:
+    """Readers add sentences to one of these, and tell it the `line` that they have reached."""
+
+    def __init__(self, path: Path, reading: Reading) -> None:
+        self.path, self.reading, self.line = path, reading, 1
+        self.remarks: list[str] = []
+        self._splits: dict[str, list[Sentence]] = {name: [] for name in SPLITS}
+        self._last_turns: dict[tuple[str, str], int] = {}
+        names = reading.label_names.split(",") if reading.label_names else []
+        self._label_names = {str(number): name.strip() for number, name in enumerate(names)}
+        # Words repeat, so each is checked once and stored once.
+        self._word, self.label = (
+            _Memo(self._clean_word).__getitem__,
+            _Memo(self._clean_label).__getitem__,
+        )
+
+    def problem(self, message: str) -> UserError:
+        """An error at the current line."""
+        return problem_at(self.path, self.line, message)
+
+    def is_label(self, typed: str) -> bool:
+        return typed.strip() in self._label_names or bool(LABEL.fullmatch(typed.strip()))
+
+    def add(
+        self,
+        words: Sequence[str],
+        labels: Sequence[str],
+        *,
+        intent: str = "",
+        classes: Sequence[str] | None = None,
+        dialogue: str = "",
+        turn: str = "",
+        prompt: Sequence[str] = (),
+        split: str = "",
+    ) -> None:
+        """Everything comes as typed. A sentence with neither words nor labels is passed over."""
+        if len(labels) != len(words):
+            raise self._uneven(words, f"{len(labels)} labels")
+        if classes is not None and len(classes) != len(words):
+            raise self._uneven(words, f"{len(classes)} classes")
+        if not words or (len(words) == 1 and words[0] == DOCUMENT_MARK):
+            return
+        split = (splits_named(split) or SPLITS)[0] if split else SPLITS[0]
+        self._splits[split].append(
+            Sentence(
+                tuple(map(self._word, words)),
+                tuple(map(self.label, labels)),
+                self.path,
+                self.line,
+                self._word(intent) if intent.strip() else None,
+                self._turn(split, dialogue, turn.strip(), prompt) if dialogue.strip() else None,
+                None if classes is None else tuple(map(self._class, classes)),
+            )
+        )
+
+    def source(self, format_name: str) -> Source:
+        """All that was added, which must be something."""
+        splits = {name: tuple(found) for name, found in self._splits.items() if found}
+        if not splits:
+            raise UserError(f"{self.path} holds no sentences, when read as --format {format_name}.")
+        return Source(format_name, splits, tuple(self.remarks))
+
+    def _uneven(self, words: Sequence[str], others: str) -> UserError:
+        return self.problem(
+            f"there are {len(words)} words but {others}, in {excerpt(' '.join(words))}. "
+            "Give one to each word."
+        )
+
+    def _clean_word(self, typed: str) -> str:
+        if not typed:
+            raise self.problem("a word is empty. Fill it in, or remove it with its label.")
+        try:
+            typed.encode()
+        except UnicodeEncodeError:
+            raise self.problem(f"{excerpt(typed)} holds half a character. Mend it.") from None
+        # An accent can be stored in two ways, which must not make two words.
+        return unicodedata.normalize("NFC", typed.strip() or typed)
+
+    def _clean_label(self, typed: str) -> str:
+        label = self._label_names.get(typed.strip(), typed.strip())
+        if LABEL.fullmatch(label):
+            return self._clean_word(label[0].upper() + label[1:])
+        cause = f"{excerpt(label)} is not a label." if label else "a label is empty."
+        option = (
+            "If labels are numbered, list them in order from 0: --label-names O,B-name,I-name."
+            if label.isdecimal()
+            else "If the labels are in another column, name it with --columns label=COLUMN."
+        )
+        raise self.problem(
+            f"{cause} Write the letter O outside a slot, B-name on its first word and I-name on "
+            f"the rest. {option}"
+        )
+
+    def _class(self, typed: str) -> str | None:
+        return None if typed.strip().lower() in NO_CLASS else self._word(typed)
+
+    def _turn(self, split: str, dialogue: str, typed: str, prompt: Sequence[str]) -> Turn:
+        dialogue = self._word(dialogue)
+        if typed and not (typed.isdecimal() and len(typed) < 20):
+            raise self.problem(f"the turn is {excerpt(typed)}. Give a whole number, or none.")
+        last = self._last_turns.get((split, dialogue), -1)
+        number = self._last_turns[split, dialogue] = int(typed) if typed else last + 1
+        if number < last:
+            raise self.problem(
+                f"turn {number} of dialogue {excerpt(dialogue)} comes after turn {last}. "
+                "Put each dialogue's turns in order."
+            )
+        return Turn(dialogue, number, tuple(map(self._word, prompt)))
+
+
+def paired_words(text: str, count: int) -> list[str]:
+    """Split a line at spaces. A no-break or wide space is part of a word if the count says so."""
+    words = text.split()
+    if len(words) != count and len(kept := re.findall(r"[^ \t]+", text)) == count:
+        return kept
+    return words

@@ -1,0 +1,110 @@
+"""Read CoNLL columns: a word and its label a line, and a blank line between sentences."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+from theano_cwrnn.corpus.formats.collector import DOCUMENT_MARK, LABEL, Collector, paired_words
+from theano_cwrnn.corpus.formats.grid import Grid
+from theano_cwrnn.corpus.formats.groups import BREAK, Block
+from theano_cwrnn.corpus.formats.layout import Cells, is_header
+from theano_cwrnn.corpus.text import first_lines
+
+FIELD = re.compile(r"#\s*(intent|dialog(?:ue)?(?:_id)?|turn|prompt|split|columns)\s*[=:](.*)", re.I)
+NEW_DOCUMENT = "\x1c"  # counts as white space, so it also ends a sentence
+MEDIA_COLUMNS = "word=1,class=2,label=3"
+
+
+def read_columns(text: str, found: Collector, *, documents_are_dialogues: bool = False) -> None:
+    """The file's own rows show which columns hold words and labels."""
+    separator = "\t" if _is_tabbed(first_lines(text)) else None
+    comments: dict[int, dict[str, Any]] = {}
+    blocks = _blocks(text, separator, comments, found, documents_are_dialogues)
+    lines = cache(partial(text.split, "\n"))
+    Grid(
+        blocks, lambda row, width: _refit(lines()[row[0] - 1], width) or row[1], found, table=False
+    ).collect(comments)
+
+
+def read_media(text: str, found: Collector) -> None:
+    """Three columns: the word, its class and its label."""
+    found.reading = replace(found.reading, columns=found.reading.columns or MEDIA_COLUMNS)
+    read_columns(text, found, documents_are_dialogues=True)
+
+
+def _is_comment(line: str, found: Collector) -> bool:
+    """Tell "# a title" and "# text = plan B" from the words "#" and "#1" with their labels."""
+    cells = line.split()
+    if cells[0].strip("#"):
+        if not re.match(r"#\w+ ?[=:]", line.lstrip()):
+            return False
+    elif len(cells) > 3 and "=" in cells:
+        return True
+    return not any(map(found.is_label, (cells[-1], *line.split("\t"))))
+
+
+def _blocks(
+    text: str,
+    separator: str | None,
+    comments: dict[int, dict[str, Any]],
+    found: Collector,
+    marks_dialogues: bool,
+) -> Iterator[Block]:
+    """Fills `comments` as it goes. A dialogue lasts until the next; other fields for a sentence."""
+    if DOCUMENT_MARK in text:
+        text = re.sub(rf"(?m)^(?=.*(?<!\S){DOCUMENT_MARK}(?!\S)).*", NEW_DOCUMENT, text)
+    parts = re.split(r"(\n\s*\n)", f"\n\n{text}\n\n")  # nothing, a gap, a paragraph, a gap...
+    fields: dict[str, Any] = {}
+    end, dialogue, documents, at_top = -1, "", 0, True
+    for gap, paragraph in zip(parts[1::2], parts[2:-1:2], strict=False):
+        lines, start = paragraph.split("\n"), end + gap.count("\n")
+        end, skipped = start + len(lines) - 1, 0
+        if marks_dialogues and NEW_DOCUMENT in gap:
+            documents += 1
+            dialogue = f"{found.path.stem}-{documents}"
+        for line in lines:
+            hashed = line.lstrip()[0] == "#"
+            field = FIELD.match(line.lstrip()) if hashed else None
+            if not ((field and line.startswith("# ")) or (hashed and _is_comment(line, found))):
+                if not (at_top and is_header(line.split(separator), found.reading.chosen)):
+                    break
+                at_top, field = False, None  # Comments may follow a header.
+                yield [start + skipped], [line.split(separator)]
+            if field and (name := field[1].lower()) == "columns":
+                yield [start + skipped], [field[2].split()]
+            elif field and name.startswith("dialog"):
+                dialogue = field[2].strip()
+            elif field:
+                fields[name] = field[2].strip()
+            skipped += 1
+        if rows := [line.split(separator) for line in lines[skipped:]]:
+            if fields or dialogue:
+                comments[start + skipped], fields = fields | {"dialogue": dialogue}, {}
+            at_top = False
+            yield range(start + skipped, end + 1), rows
+            yield BREAK
+
+
+def _is_tabbed(lines: list[str]) -> bool:
+    """Whether only tabs separate the columns, so that a word may hold a space."""
+    sample = [line for line in lines if not line.startswith("# ") and DOCUMENT_MARK not in line]
+    tabbed = [line for line in sample if "\t" in line.strip() or line.startswith(" \t")]
+    widths = {len(line.split()) for line in tabbed}
+    if len(tabbed) >= 10 and len(widths) == 1:
+        # So many lines hold the same number of spaces only if spaces separate columns too.
+        return all(" " not in cell.strip() for cell in tabbed[0].split("\t")) and not any(
+            "\t\t" in line or line.startswith("\t") for line in tabbed
+        )
+    spaced = (line.split() for line in sample if "\t" not in line)
+    return bool(tabbed) and not any(len(row) > 1 and LABEL.fullmatch(row[-1]) for row in spaced)
+
+
+def _refit(line: str, width: int) -> Cells | None:
+    by_tabs = [cell for cell in line.split("\t") if cell]
+    for cells in ([cell for cell in by_tabs if cell.strip()], by_tabs, paired_words(line, width)):
+        if len(cells) == width:
+            return cells
+    # A space as the word, and then a space as the separator.
+    return [" ", *line.split()] if line.startswith("  ") else None

@@ -1,0 +1,148 @@
+"""Gather rows of cells, a word to a row, into sentences. CoNLL files and tables share this."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain, groupby, islice
+from operator import itemgetter
+from typing import Any
+
+from theano_cwrnn.corpus.formats.collector import Collector, paired_words
+from theano_cwrnn.corpus.formats.groups import Block, Row, by_breaks, by_number
+from theano_cwrnn.corpus.formats.layout import (
+    Cells,
+    Layout,
+    find_layout,
+    holds_labels,
+    holds_many_labels,
+    is_header,
+)
+from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.errors import UserError
+
+Refit = Callable[[Row, int], Cells]  # another try at a row of the wrong width
+SAMPLE_ROWS = 1000
+TITLE_ROWS = 20
+SENTENCE_ROLES = ("intent", "dialogue", "turn", "prompt", "split")
+FORMAT = "Put one word and its label on each line, and a blank line between sentences."
+
+
+class Grid:
+    """Looks at the first rows to find the header, the width and the `layout`."""
+
+    def __init__(
+        self, blocks: Iterator[Block], refit: Refit, found: Collector, table: bool
+    ) -> None:
+        self._refit, self._found = refit, found
+        opening, head = _head(blocks)
+        self._blocks = chain(opening, blocks)
+        header_line, self._header = self._find_header([row for row in head if row[1]], table)
+        self._header_line = header_line
+        head = [row for row in head if not row[1] or self._is_data(row)]
+        filled = [row for row in head if row[1]]
+        if not filled:
+            raise UserError(f"{found.path} holds no sentences. {FORMAT}")
+        self.has_breaks = sum(any_cells for any_cells, _ in groupby(bool(c) for _, c in head)) > 1
+        widths = Counter(len(cells) for _, cells in filled)
+        self.width = max(widths, key=lambda width: (widths[width], width > 1, -width))
+        if table and self._header:
+            self.width = len(self._header)
+        found.line = filled[0][0]
+        if self.width == 1:
+            raise found.problem(f"there is only one column, so there are no labels. {FORMAT}")
+        sample = [row[1] and self._fitted(row) for row in head]
+        found.line = header_line or filled[0][0]
+        names = self._header if len(self._header) == self.width else []
+        self.layout: Layout = find_layout(names, sample, found, last_wins=not table)
+        self.row_is_sentence = any(
+            holds_many_labels(row[self.layout["label"]]) for row in sample if row
+        )
+
+    def _find_header(self, rows: list[Row], table: bool) -> Row:
+        header: Row = (0, [])
+        for line, cells in rows[:TITLE_ROWS]:
+            if is_header(cells, self._found.reading.chosen):
+                header = line, cells
+            elif any(map(holds_labels, cells)):
+                break
+            elif table and _all_names(cells) and not header[1]:
+                header = line, cells  # in a language that we do not know
+            elif header[1] and len(cells) >= len(header[1]):
+                break
+        return header
+
+    def _fitted(self, row: Row) -> Cells:
+        cells = row[1] if len(row[1]) == self.width else self._refit(row, self.width)
+        if len(cells) != self.width:
+            self._found.line = row[0]
+            raise self._found.problem(
+                f"most lines have {self.width} columns, but {excerpt(' '.join(row[1]))} has "
+                f"{len(row[1])}. {FORMAT} Separate columns by tabs if a word holds a space. "
+                "Start a title or comment with '# '."
+            )
+        return cells
+
+    def collect(self, comments: dict[int, dict[str, Any]]) -> None:
+        """`comments` gives the fields that were set above the sentence at each line."""
+        layout, found = self.layout, self._found
+        roles = [(role, layout[role]) for role in SENTENCE_ROLES if role in layout]
+        word_of, label_of = itemgetter(layout["word"]), itemgetter(layout["label"])
+        for lines, rows in self._sentences():
+            found.line = lines[0]
+            words, labels = list(map(word_of, rows)), list(map(label_of, rows))
+            if self.row_is_sentence:
+                labels = labels[0].split()
+                words = paired_words(words[0], len(labels))
+            fields = comments.pop(lines[0], {})
+            for role, column in roles:
+                fields[role] = rows[0][column]
+            if "prompt" in fields:
+                fields["prompt"] = fields["prompt"].split()
+            if "class" in layout and not self.row_is_sentence:
+                fields["classes"] = [row[layout["class"]] for row in rows]
+            try:
+                found.add(words, labels, **fields)
+            except UserError:
+                # Point at the very row, which costs too much to follow while all goes well.
+                if not self.row_is_sentence:
+                    for found.line, word, label in zip(lines, words, labels, strict=True):
+                        found.add([word], [label])
+                raise
+
+    def _sentences(self) -> Iterator[Block]:
+        blocks = map(self._cleaned, self._blocks)
+        if self.row_is_sentence:
+            return (([n], [cells]) for block in blocks for n, cells in zip(*block, strict=True))
+        if "sentence" in self.layout or "turn" in self.layout:
+            return by_number(blocks, self.layout, self._found)
+        return by_breaks(blocks)
+
+    def _cleaned(self, block: Block) -> Block:
+        lines, rows = block
+        if not rows or (
+            lines[0] > self._header_line
+            and set(map(len, rows)) == {self.width}
+            and self._header not in rows
+        ):
+            return block
+        kept = list(filter(self._is_data, zip(lines, rows, strict=True)))
+        return [line for line, _ in kept], list(map(self._fitted, kept))
+
+    def _is_data(self, row: Row) -> bool:
+        return row[0] > self._header_line and row[1] != self._header
+
+
+def _head(blocks: Iterator[Block]) -> tuple[list[Block], list[Row]]:
+    """The first blocks, and their first rows, with an empty one for each break."""
+    opening: list[Block] = []
+    head: list[Row] = []
+    for block in blocks:
+        if block[1] or (head and head[-1][1]):
+            opening.append(block)
+            head += list(islice(zip(*block, strict=True), SAMPLE_ROWS)) or [(0, [])]
+        if len(head) >= SAMPLE_ROWS:
+            break
+    return opening, head
+
+
+def _all_names(cells: Cells) -> bool:
+    return len(cells) > 2 and all(cell.strip() and not cell.strip()[-1].isdigit() for cell in cells)

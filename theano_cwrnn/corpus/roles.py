@@ -1,0 +1,38 @@
+"""What a column or a field can hold, and the names that people give it."""
+
+import re
+from collections.abc import Sequence
+
+_NAMES = {
+    "word": "word words token tokens form",
+    "label": "label labels tag tags ner nertag nertags bio biotags iob iobtags slot slots "
+    "slotlabel slotlabels slottags",
+    "text": "text utterance query sentence content",
+    "spans": "spans entities annotations",
+    "sentence": "sentence sentenceid sentenceno sentencenumber sentenceidx sent sentid utteranceid",
+    "document": "document documentid doc docid",
+    "intent": "intent intentlabel",
+    "class": "class classes wordclass",
+    "dialogue": "dialogue dialogueid dialog dialogid conversationid",
+    "turn": "turn turnid",
+    "prompt": "prompt",
+    "split": "split partition",
+}
+ROLES = {role: names.split() for role, names in _NAMES.items()}
+
+_SPLITS = {
+    "train": r"train(ing)?",
+    "valid": r"dev(el(opment)?)?|valid(ation)?|(?<![a-z])val|testa",
+    "test": r"(?<!la)(?<!con)test(ing|b)?",
+}
+SPLITS = tuple(_SPLITS)
+
+
+def named(role: str, names: Sequence[str]) -> list[int]:
+    """The positions of the names that usually mean this role, whatever their case or spacing."""
+    return [i for i, name in enumerate(names) if re.sub(r"[\W_]", "", name.lower()) in ROLES[role]]
+
+
+def splits_named(name: str) -> list[str]:
+    """The splits that a name such as ``wnut17train.conll`` or ``dev`` speaks of."""
+    return [split for split in SPLITS if re.search(f"({_SPLITS[split]})(?![a-z])", name.lower())]

@@ -1,0 +1,108 @@
+"""Write sentences as JSON Lines, CoNLL columns or a table, in the forms that we read."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from theano_cwrnn.corpus.formats.table import FORMULA
+from theano_cwrnn.corpus.opening import read_content
+from theano_cwrnn.corpus.reading import Reading
+from theano_cwrnn.corpus.source import Source
+from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.files import json_lines
+
+Records = list[dict[str, Any]]
+FIELDS = ("split", "dialogue", "turn", "prompt", "intent")
+
+
+def file_content(source: Source, path: Path) -> bytes:
+    """The format follows the suffix. The content is read back, so that nothing is lost unseen."""
+    if (writer := WRITERS.get(path.suffix.lower())) is None:
+        raise UserError(f"Cannot tell a format from {path}. End it in {', '.join(WRITERS)}.")
+    content = writer(list(_records(source))).encode()
+    advice = "Convert to .jsonl, which can hold anything."
+    try:
+        again = read_content(content, path, Reading()).sentences
+    except UserError as error:
+        raise UserError(
+            f"Nothing was written, as it would not read back. {advice} {error}"
+        ) from None
+    for ours, theirs in zip_longest(source.sentences, again):
+        if ours != theirs:
+            words = excerpt(" ".join((ours or theirs).words))
+            raise UserError(f"Nothing was written, as {words} would change in {path}. {advice}")
+    return content
+
+
+def _records(source: Source) -> Iterator[dict[str, Any]]:
+    for split, sentences in source.splits.items():
+        for sentence in sentences:
+            record: dict[str, Any] = {"tokens": sentence.words, "labels": sentence.labels}
+            if sentence.classes:
+                record["classes"] = sentence.classes
+            if sentence.intent:
+                record["intent"] = sentence.intent
+            if turn := sentence.turn:
+                record |= {"dialogue": turn.dialogue, "turn": turn.number}
+                record |= {"prompt": turn.prompt} if turn.prompt else {}
+            yield record | {"split": split} if source.divided else record
+
+
+def _field(record: dict[str, Any], name: str) -> str:
+    value = record.get(name, "")
+    return " ".join(value) if isinstance(value, tuple) else str(value)
+
+
+def _word_rows(record: dict[str, Any], with_classes: bool) -> Iterator[tuple[str, ...]]:
+    classes = (name or "_" for name in record.get("classes") or [None] * len(record["tokens"]))
+    return zip(
+        record["tokens"], *([classes] if with_classes else []), record["labels"], strict=True
+    )
+
+
+def _as_json(records: Records) -> str:
+    return "[\n" + ",\n".join(json.dumps(r, ensure_ascii=False) for r in records) + "\n]\n"
+
+
+def _as_columns(records: Records) -> str:
+    with_classes = any("classes" in record for record in records)
+    lines, dialogue = ["# columns = word class label"] if with_classes else [], ""
+    for record in records:
+        if dialogue != (dialogue := _field(record, "dialogue")):
+            lines.append(f"# dialogue = {dialogue}")
+        names = [name for name in FIELDS if name in record and name != "dialogue"]
+        lines += [f"# {name} = {_field(record, name)}" for name in names]
+        lines += [*map("\t".join, _word_rows(record, with_classes)), ""]
+    return "\n".join(lines) + "\n"
+
+
+def _as_table(records: Records, separator: str) -> str:
+    with_classes = any("classes" in record for record in records)
+    names = [name for name in FIELDS if any(name in record for record in records)]
+    writer = csv.writer(text := io.StringIO(), delimiter=separator)
+    writer.writerow(["sentence", "word", *(["class"] if with_classes else []), "tag", *names])
+    for number, record in enumerate(records, start=1):
+        fields = [_as_text(_field(record, name)) for name in names]
+        rows = _word_rows(record, with_classes)
+        writer.writerows([number, *map(_as_text, row), *fields] for row in rows)
+    # Excel takes a file for UTF-8 only if it opens with a byte-order mark.
+    return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+WRITERS: dict[str, Callable[[Records], str]] = {
+    ".jsonl": json_lines,
+    ".json": _as_json,
+    **dict.fromkeys((".conll", ".txt", ".bio", ".iob", ".bmes"), _as_columns),
+    ".csv": partial(_as_table, separator=","),
+    ".tsv": partial(_as_table, separator="\t"),
+}
