@@ -126,8 +126,8 @@ def test_a_first_sentence_of_one_numbered_word_does_not_make_the_numbers_sentenc
 
 
 def test_numbered_labels_take_their_names(read):
-    assert read("# 0\nrome 1\n", label_names="O,B-city") == (
-        Sentence(("#", "rome"), ("O", "B-city")),
+    assert read("# 0\ntag 1\n", label_names="O,B-city") == (
+        Sentence(("#", "tag"), ("O", "B-city")),
     )
 
 

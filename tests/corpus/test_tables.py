@@ -76,3 +76,7 @@ def test_columns_can_be_chosen_by_name(read):
 def test_a_bad_table_gets_its_place_and_cause(content, message, read):
     with pytest.raises(UserError, match=rf"mine\.txt,? {message}"):
         read(content)
+
+
+def test_a_table_of_one_word_needs_no_header(read):
+    assert read("1,rome,B-city") == (Sentence(("rome",), ("B-city",)),)

@@ -26,7 +26,7 @@ def is_header(cells: Cells, chosen: Mapping[str, str]) -> bool:
     names = {name.lower() for name in chosen.values() if not name.isdecimal()}
     if names and names <= {cell.strip().lower() for cell in cells}:
         return True
-    if any(map(holds_labels, cells)):
+    if any(holds_labels(cell) or cell.strip().isdecimal() for cell in cells):
         return False
     return bool(named("label", cells) and sum(map(bool, cells)) > 1) or (
         bool(named("word", cells) and named("sentence", cells))
@@ -52,6 +52,8 @@ def find_layout(header: Cells, sample: list[Cells], found: Collector, last_wins:
         if role not in (*layout, "text", "spans") and (fitting := free(named(role, header))):
             layout[role] = fitting[0]
     numbering = [column for column in free(everything) if _is_numbering(columns[column])]
+    if last_wins and len(columns[0]) == 1:
+        numbering = []  # as in "7 CD B-NP"
     if "word" not in layout:
         worded = [column for column in free(everything) if column not in numbering]
         candidates = named("text", header) + worded + numbering[::-1]
@@ -115,6 +117,6 @@ def _names_slots(column: tuple[str, ...]) -> bool:
 def _is_numbering(column: tuple[str, ...]) -> bool:
     """Such as 1, 2, 3, or "Sentence: 1" and then blanks."""
     cells = [cell.strip() for cell in column]
-    if len(cells) < 2 or not cells[0] or not all(cell[-1].isdecimal() for cell in cells if cell):
+    if not cells[0] or not all(cell[-1].isdecimal() for cell in cells if cell):
         return False
     return all(map(str.isdecimal, cells)) or len(set(cells)) < len(cells) or "" in cells
