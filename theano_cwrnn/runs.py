@@ -16,6 +16,7 @@ from theano_cwrnn.settings import Settings
 from theano_cwrnn.storage import FORMAT_VERSION, damaged, read_weights, write_weights
 from theano_cwrnn.tagger import MODEL_FILE, Tagger
 from theano_cwrnn.training.loop import Trainer
+from theano_cwrnn.training.pretrained import Pretrained
 from theano_cwrnn.training.progress import Epoch, Progress
 from theano_cwrnn.versions import LIBRARY, versions
 
@@ -26,9 +27,17 @@ PREVIOUS = f"previous-{MODEL_FILE}"
 class Run:
     """Use `open_run`."""
 
-    def __init__(self, folder: Path, corpus: Corpus, settings: Settings) -> None:
+    def __init__(
+        self, folder: Path, corpus: Corpus, settings: Settings, vectors: Pretrained | None = None
+    ) -> None:
         self.folder, self.corpus, self.settings = folder, corpus, settings
-        self.trainer = Trainer(settings, corpus.vocabulary, corpus.train, corpus.valid)
+        self.trainer = Trainer(
+            settings,
+            corpus.vocabulary,
+            corpus.train,
+            corpus.valid,
+            embeddings=vectors.embeddings if vectors else None,
+        )
         self.progress = self.trainer.start()
         self.config = {
             "format_version": FORMAT_VERSION,
@@ -36,6 +45,7 @@ class Run:
             "corpus": corpus.name if corpus.test else None,  # one that has a test split
             "fingerprint": corpus.fingerprint,
             "settings": settings.to_dict(),
+            "vectors": vectors.fingerprint if vectors else None,
             "library": LIBRARY,
             "versions": versions(),
             "status": "training",
@@ -76,6 +86,8 @@ class Run:
         changes = [f"{name} {before[name]}" for name in now if now[name] != before[name]]
         if saved["fingerprint"] != self.corpus.fingerprint:
             changes.append(f"other data ({saved['data']})")
+        if saved["vectors"] != self.config["vectors"]:
+            changes.append("other vectors" if saved["vectors"] else "no vectors")
         if saved["library"] != LIBRARY:
             changes.append(saved["library"])
         if changes:
@@ -109,6 +121,7 @@ def open_run(
     corpus: Corpus,
     settings: Settings,
     *,
+    vectors: Pretrained | None = None,
     resume: bool = False,
     overwrite: bool = False,
 ) -> Iterator[Run]:
@@ -129,7 +142,7 @@ def open_run(
                 f"{folder} holds an earlier run. Choose another --out, "
                 "or pass --overwrite to replace it, or --resume if it was stopped."
             )
-        run = Run(folder, corpus, settings)
+        run = Run(folder, corpus, settings, vectors)
         if used and resume:
             run.resume()
         else:
@@ -140,7 +153,8 @@ def open_run(
 def _read_config(folder: Path) -> dict[str, Any]:
     with blaming(folder / CONFIG, "Choose another --out."):
         saved = json.loads((folder / CONFIG).read_bytes())
-        return {key: saved[key] for key in ("data", "fingerprint", "library", "settings", "status")}
+        needed = ("data", "fingerprint", "library", "settings", "status")
+        return {key: saved[key] for key in needed} | {"vectors": saved.get("vectors")}
 
 
 def _read_checkpoint(path: Path) -> Progress:

@@ -1,35 +1,31 @@
 """The public API: train, save, load, tag."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
-import conlleval
 from theano_cwrnn.corpus import Corpus, Sentence, Turn, Vocabulary, load_corpus, load_test_sentences
-from theano_cwrnn.corpus.schemes import from_iob2
+from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2
+from theano_cwrnn.corpus.splitting import Splitter
+from theano_cwrnn.dialogue import Dialogue
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.evaluation import Evaluation, Score
 from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.storage import damaged, read_weights, write_weights
+from theano_cwrnn.text import Prediction, Tagged, words_of
 from theano_cwrnn.training.encoding import Encoded, encode
 from theano_cwrnn.training.engine import Engine
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.members import scatter
+from theano_cwrnn.training.pretrained import Pretrained
 
 MODEL_FILE = "model.safetensors"
+LINES_A_BATCH = 2048
 
 Words = Sequence[Sequence[str]]
 Turns = Sequence[Turn | None] | None
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """A sentence's labels and the probability of each. Not every model gives an intent."""
-
-    labels: Sequence[str]
-    confidences: Sequence[float]
-    intent: str | None = None
-    intent_confidence: float | None = None
 
 
 class Tagger:
@@ -45,11 +41,26 @@ class Tagger:
         self._engine, self._members = Engine(network), list(map(network.expected, members))
 
     @classmethod
-    def train(cls, data: Corpus | str | Path, settings: Settings | None = None) -> "Tagger":
-        """Train on a corpus, its name or a file; without settings, by the tuned recipe."""
+    def train(
+        cls,
+        data: Corpus | str | Path,
+        settings: Settings | None = None,
+        *,
+        vectors: str | Path | None = None,
+    ) -> "Tagger":
+        """Train on a corpus, its name or a file; without settings, by the tuned recipe.
+
+        A file of ``vectors`` gives the embeddings their size and their first values.
+        """
         corpus = data if isinstance(data, Corpus) else load_corpus(data)
         settings = settings or Settings(recipe="tuned")
-        trainer = Trainer(settings, corpus.vocabulary, corpus.train, corpus.valid)
+        embeddings = None
+        if vectors:
+            pretrained = Pretrained.read(vectors, settings, corpus)
+            settings, embeddings = pretrained.settings, pretrained.embeddings
+        trainer = Trainer(
+            settings, corpus.vocabulary, corpus.train, corpus.valid, embeddings=embeddings
+        )
         progress = trainer.start()
         for _ in trainer.epochs(progress):
             pass
@@ -79,6 +90,22 @@ class Tagger:
         header = {"settings": self.settings.to_dict(), "vocabulary": self.vocabulary.to_dict()}
         write_weights(path, self.weights, header)
 
+    def tag(self, text: str) -> Tagged:
+        """Find the slots in a line of raw text."""
+        return self._tag([text])[0]
+
+    def tag_lines(self, lines: Iterable[str]) -> Iterator[Tagged]:
+        """`tag` for each line, less its line break. It reads ahead, to work in batches."""
+        if isinstance(lines, str):
+            raise UserError("Give tag_lines a list of lines, or give tag this one.")
+        waiting = (line.rstrip("\r\n") for line in lines)
+        while batch := list(islice(waiting, LINES_A_BATCH)):
+            yield from self._tag(batch)
+
+    def dialogue(self) -> Dialogue:
+        """Begin a dialogue, to be tagged turn by turn."""
+        return Dialogue(self._tag, self._splitter, self.vocabulary.history)
+
     def predict(self, sentences: Words, turns: Turns = None) -> list[Sequence[str]]:
         """A label for each word of each sentence. Only a dialog-aware model reads the turns."""
         encoded = self._encode(sentences, turns)
@@ -100,8 +127,12 @@ class Tagger:
             for row, (start, end) in zip(rows, encoded.spans.tolist(), strict=True)
         ]
 
-    def score(self, data: Sequence[Sentence] | Corpus | str | Path) -> conlleval.Score:
+    def score(self, data: Sequence[Sentence] | Corpus | str | Path) -> Score:
         """Score as ``conlleval`` does: on labelled sentences, a file, or a corpus's test split."""
+        return self.evaluate(data).score
+
+    def evaluate(self, data: Sequence[Sentence] | Corpus | str | Path) -> Evaluation:
+        """The predictions behind `score`."""
         if isinstance(data, str | Path):
             data = load_test_sentences(data)
         sentences = data.test if isinstance(data, Corpus) else data
@@ -110,8 +141,26 @@ class Tagger:
                 "There are no sentences to score. A corpus read from a file has no test split: "
                 "pass the test file's path instead."
             )
-        predicted = self.predict([s.words for s in sentences], [s.turn for s in sentences])
-        return conlleval.score([sentence.labels for sentence in sentences], predicted)
+        predictions = self.analyse([s.words for s in sentences], [s.turn for s in sentences])
+        return Evaluation(sentences, predictions, self._scheme)
+
+    @cached_property
+    def _splitter(self) -> Splitter:
+        return Splitter(self.vocabulary)
+
+    @cached_property
+    def _scheme(self) -> str:
+        """The thesis's recipe saves none, and learns the labels as they are."""
+        return self.vocabulary.scheme or detect_scheme([self.vocabulary.labels])
+
+    def _tag(self, texts: Sequence[str], turns: Turns = None) -> list[Tagged]:
+        if not all(isinstance(text, str) for text in texts):
+            raise UserError("Give tag a string. For lists of words there is predict.")
+        tokens = list(map(self._splitter.split, texts))
+        predictions = self.analyse(list(map(words_of, tokens)), turns)
+        return [
+            Tagged.of(*each, self._scheme) for each in zip(texts, tokens, predictions, strict=True)
+        ]
 
     def _encode(self, sentences: Words, turns: Turns) -> Encoded:
         if any(isinstance(words, str) for words in sentences):
@@ -130,4 +179,10 @@ def as_columns(sentences: Sequence[Sentence], predicted: Sequence[Sequence[str]]
         zip(sentence.words, sentence.labels, labels, strict=True)
         for sentence, labels in zip(sentences, predicted, strict=True)
     )
-    return "".join("".join(" ".join(row) + "\n" for row in block) + "\n" for block in blocks)
+    rows = ("".join(" ".join(map(_cell, row)) + "\n" for row in block) for block in blocks)
+    return "".join(f"{block}\n" for block in rows)
+
+
+def _cell(text: str) -> str:
+    """A space would add a column, and the word -X- would end the sentence."""
+    return "_X_" if text == "-X-" else "_".join(text.split()) or "_"

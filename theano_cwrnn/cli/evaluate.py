@@ -4,29 +4,36 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-import conlleval
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import say, working
-from theano_cwrnn.corpus import load_test_sentences
+from theano_cwrnn.corpus import Reading, load_test_sentences
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_atomically
 
 Predictions = Annotated[Path | None, Option(help="Also write this new file, for conlleval.")]
+Page = Annotated[Path | None, Option(metavar="PAGE", help="Also write this new page of mistakes.")]
 
 
+@options.with_reading
 def evaluate(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder.")],
+    folder: options.Run,
     data: options.Data,
     as_json: options.Json = False,
+    html: Page = None,
     predictions: Predictions = None,
     fold: options.Fold = 0,
+    *,
+    reading: Reading,
 ) -> None:
     """Score a tagger on a corpus's test split, or on a whole file."""
-    if predictions and predictions.exists():
-        raise UserError(f"{predictions} exists. Choose another name for --predictions.")
-    sentences = load_test_sentences(data, fold=fold)
+    for option, path in (("--html", html), ("--predictions", predictions)):
+        if path and path.exists():
+            raise UserError(f"{path} exists. Choose another name for {option}.")
+    if html and predictions and html.resolve() == predictions.resolve():
+        raise UserError("Give --html and --predictions different files.")
+    sentences = load_test_sentences(data, fold=fold, reading=reading)
 
     from theano_cwrnn.tagger import Tagger, as_columns
 
@@ -34,10 +41,16 @@ def evaluate(
     if synthetic := data.lower() == "demo":
         say("The demo corpus is synthetic: this score says nothing about real text.")
     with working(f"Tagging {len(sentences):,} sentences. A model's first use compiles it."):
-        predicted = tagger.predict([sentence.words for sentence in sentences])
+        evaluation = tagger.evaluate(sentences)
     if predictions:
-        write_atomically(predictions, as_columns(sentences, predicted))
-    score = conlleval.score([sentence.labels for sentence in sentences], predicted)
+        write_atomically(predictions, as_columns(sentences, evaluation.labels))
+    if html:
+        from theano_cwrnn.report.mistakes import mistakes_page
+
+        title = f"{folder.resolve().name} on {Path(data).name}{' (synthetic)' * synthetic}"
+        write_atomically(html, mistakes_page(evaluation, tagger.vocabulary, title))
+        say(f"Wrote {html}.")
+    score = evaluation.score
     if as_json:
         print(json.dumps({"data": data, "synthetic": synthetic, **score.as_dict()}))
     else:

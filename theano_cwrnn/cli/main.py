@@ -12,6 +12,7 @@ from theano_cwrnn.cli.evaluate import evaluate
 from theano_cwrnn.cli.inspect import inspect
 from theano_cwrnn.cli.reproduce import PASS_ON_OPTIONS, reproduce
 from theano_cwrnn.cli.search import search
+from theano_cwrnn.cli.tag import tag
 from theano_cwrnn.cli.train import train
 from theano_cwrnn.versions import LIBRARY
 
@@ -20,7 +21,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (train, evaluate, search, compare, inspect, convert):
+for command in (train, tag, evaluate, search, compare, inspect, convert):
     app.command()(command)
 app.command(context_settings=PASS_ON_OPTIONS)(reproduce)
 

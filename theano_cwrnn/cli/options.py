@@ -15,6 +15,7 @@ from theano_cwrnn.models import MODELS
 _DATA = f"A corpus ({', '.join(CORPUS_NAMES)}), or your own file or folder."
 
 Data = Annotated[str, Argument(metavar="DATA", help=_DATA)]
+Run = Annotated[Path, Argument(metavar="DIR", help="A run's folder.")]
 NamedCorpus = Annotated[str, Option(help="atis, or demo to try the pipeline offline.")]
 Fold = Annotated[int, Option(help="ATIS's fold, 0 to 4.")]
 Valid = Annotated[Path | None, Option(help="A validation file; else a tenth of DATA is held out.")]

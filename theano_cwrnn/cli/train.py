@@ -7,7 +7,7 @@ from typer import Option
 
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import on_interrupt, say, working
-from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.corpus import Reading, load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.settings import DROP_LAYERS, HISTORIES, Settings, doubling_periods
@@ -21,6 +21,9 @@ Hidden = Annotated[int | None, Option(help="Hidden units in a direction, over al
 Epochs = Annotated[int | None, Option(help="The most passes over the training sentences.")]
 History = Annotated[str, Option(help=f"What a dialog model remembers: {', '.join(HISTORIES)}.")]
 Ensemble = Annotated[int, Option(help="Train this many networks, and average their scores.")]
+Vectors = Annotated[
+    Path | None, Option(help="Start from GloVe, word2vec or fastText text vectors.")
+]
 Refit = Annotated[bool, Option("--refit", help="Train on the validation sentences too.")]
 Modules = Annotated[int | None, Option(help="How many, with doubling periods; else 4.")]
 Periods = Annotated[str | None, Option(help="The modules' periods, such as 1,3,9.")]
@@ -28,6 +31,7 @@ FilterWidth = Annotated[int, Option(help="Words under conv-cwrnn's filter; odd."
 DropLayers = Annotated[str, Option(help=f"Where DropConnect acts: {', '.join(DROP_LAYERS)}.")]
 
 
+@options.with_reading
 def train(
     data: options.Data,
     out: Annotated[Path, Option(help="The run's folder.")],
@@ -48,10 +52,14 @@ def train(
     history: History = Settings.history,
     ensemble: Ensemble = Settings.ensemble,
     refit: Refit = False,
+    vectors: Vectors = None,
+    vectors_encoding: Annotated[str | None, Option(help="If it differs from --encoding.")] = None,
     fold: options.Fold = 0,
     valid: options.Valid = None,
     resume: Annotated[bool, Option("--resume", help="Continue the folder's killed run.")] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the folder's run.")] = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Train a tagger. The recipe decides each setting that is left out."""
     given: dict[str, Any] = dict(
@@ -83,12 +91,27 @@ def train(
     dropping = (drop_rate, drop_layers) != (Settings.drop_rate, Settings.drop_layers)
     if dropping and not settings.row.dropconnect:
         raise UserError(f"{model} drops nothing. That is for --model dropconnect-cwrnn.")
-    corpus = load_corpus(data, fold=fold, valid=valid)
+    corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
 
     from theano_cwrnn.runs import open_run
+    from theano_cwrnn.training.pretrained import Pretrained
 
+    pretrained = None
+    if vectors:
+        with working(f"Reading {vectors}."):
+            pretrained = Pretrained.read(
+                vectors, settings, corpus, vectors_encoding or reading.encoding
+            )
+        settings = pretrained.settings
+        if embedding not in (None, settings.embedding):
+            raise UserError(
+                f"These vectors have {settings.embedding} numbers. Leave out --embedding."
+            )
+        say(pretrained.coverage)
     with (
-        open_run(out, corpus, settings, resume=resume, overwrite=overwrite) as run,
+        open_run(
+            out, corpus, settings, vectors=pretrained, resume=resume, overwrite=overwrite
+        ) as run,
         on_interrupt("Stopped. To go on, repeat the command with --resume (and no --overwrite)."),
     ):
         say(

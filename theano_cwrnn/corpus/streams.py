@@ -11,7 +11,7 @@ BLOCK_BYTES = 2**16
 
 # Text never holds a lone surrogate, so one can mark bad bytes, and spare the lines before them.
 _MARK = "\udcff"
-codecs.register_error(__name__, lambda error: (_MARK, error.end))  # type: ignore[attr-defined]
+codecs.register_error(__name__, lambda error: (_MARK, error.end))
 _NOT_TEXT = re.compile(f"{_MARK}|\0.\0.\0")  # UTF-16 passes for UTF-8, but for its zeros
 
 
@@ -19,7 +19,7 @@ def arriving_lines(
     stream: BufferedIOBase, name: object, encoding: str, remedy: str = ""
 ) -> Iterator[list[str]]:
     """The whole lines that each read brings: one if they are typed, and many from a file."""
-    number, unfinished = 1, []
+    number, unfinished = 1, list[str]()
     for text in _decode(stream, encoding):
         bad = (_MARK in text or "\0" in text) and _NOT_TEXT.search(text)
         *lines, rest = (text[: bad.start()] if bad else text).split("\n")

@@ -20,6 +20,7 @@ Vector = NDArray[np.float32]
 Row = tuple[int, str]  # a line, after its number
 
 FORMAT = "Give vectors as unpacked text, not as a .bin: a word, then its numbers, on each line."
+_OTHER_CAUSES = f"If the corpus has another, use --vectors-encoding. {FORMAT}"
 SAMPLE_ROWS = 100
 
 # Only ASCII spaces part the fields: fastText's words hold other kinds.
@@ -41,7 +42,7 @@ def read_vectors(
     exact: dict[str, Vector] = {}
     any_case: dict[str, Vector] = {}
     with path.open("rb") as file:
-        lines = chain.from_iterable(arriving_lines(file, path, encoding, FORMAT))
+        lines = chain.from_iterable(arriving_lines(file, path, encoding, _OTHER_CAUSES))
         size, rows = _after_header(path, (row for row in enumerate(lines, 1) if row[1].strip()))
         for row in rows:
             if _key(_first_field(row[1])) in beginnings:  # Most lines need no parsing.

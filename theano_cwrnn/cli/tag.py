@@ -1,0 +1,72 @@
+"""``cwrnn tag``"""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from io import BufferedReader
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, cast
+
+from typer import Argument, Option
+
+from theano_cwrnn.cli import layouts, options
+from theano_cwrnn.cli.display import say, working
+from theano_cwrnn.corpus.streams import arriving_lines
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.text import Tagged
+
+if TYPE_CHECKING:
+    from theano_cwrnn.tagger import Tagger
+
+_DIALOGUES = "Lines are turns, and an empty one ends a dialogue. A prompt and a tab may come first."
+
+
+def tag(
+    folder: options.Run,
+    file: Annotated[
+        Path | None, Argument(metavar="FILE", help="A sentence a line; else standard input.")
+    ] = None,
+    as_json: options.Json = False,
+    conll: Annotated[bool, Option("--conll", help="Print a token and its label a line.")] = False,
+    dialogues: Annotated[bool, Option("--dialogues", help=_DIALOGUES)] = False,
+    encoding: Annotated[str, Option(help="That of the text. The output is UTF-8.")] = "utf-8",
+) -> None:
+    """Find the slots in lines of raw text, and answer each line as it arrives."""
+    if as_json and conll:
+        raise UserError("Choose one of --json and --conll.")
+    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    inline = layouts.with_colours if coloured else layouts.with_brackets
+    layout = layouts.as_json if as_json else layouts.as_conll if conll else inline
+    path = None if file == Path("-") else file
+    with path.open("rb") if path else nullcontext(cast(BufferedReader, sys.stdin.buffer)) as stream:
+        tagger = _ready_tagger(folder)
+        if stream.isatty():
+            say("Type a line. Ctrl-D ends.")
+        batches = arriving_lines(stream, path or "standard input", encoding)
+        for batch in _as_turns(tagger, batches) if dialogues else map(tagger.tag_lines, batches):
+            sys.stdout.buffer.write("".join([layout(line) + "\n" for line in batch]).encode())
+            sys.stdout.buffer.flush()
+
+
+def _ready_tagger(folder: Path) -> "Tagger":
+    from theano_cwrnn.tagger import Tagger
+
+    tagger = Tagger.load(folder)
+    notice = working("Loading. A model's first use compiles it.")
+    with notice if sys.stderr.isatty() else nullcontext():
+        tagger.tag("ready")
+    return tagger
+
+
+def _as_turns(tagger: "Tagger", batches: Iterable[list[str]]) -> Iterator[Iterable[Tagged]]:
+    dialogue = tagger.dialogue()
+    for batch in batches:
+        tagged: list[Tagged] = []
+        for is_break, lines in groupby(batch, key=lambda line: not line.strip()):
+            if is_break:
+                dialogue = tagger.dialogue()
+            parted = (line.rpartition("\t") for line in lines)
+            tagged += dialogue.tag_turns((text, prompt) for prompt, _, text in parted)
+        yield tagged

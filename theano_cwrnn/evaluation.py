@@ -1,0 +1,91 @@
+"""Predictions set against the truth: the scores, and what went wrong."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import conlleval
+from theano_cwrnn.corpus import Sentence
+from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2
+from theano_cwrnn.text import Prediction, chunks
+
+
+@dataclass(frozen=True)
+class Score(conlleval.Score):
+    """Where data and model have intents: the percentages of right ones, and of right sentences."""
+
+    intent_accuracy: float | None = None
+    sentence_accuracy: float | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        extra = {name: getattr(self, name) for name in ("intent_accuracy", "sentence_accuracy")}
+        return super().as_dict() | ({} if self.intent_accuracy is None else extra)
+
+    def report(self) -> str:
+        if self.intent_accuracy is None:
+            return super().report()
+        return (
+            f"{super().report()}intent accuracy: {self.intent_accuracy:6.2f}%; "
+            f"whole-sentence accuracy: {self.sentence_accuracy:6.2f}%\n"
+        )
+
+
+class Confusion(NamedTuple):
+    """What was there, and what was found in its place. None is nothing."""
+
+    kind: str
+    gold: str | None
+    predicted: str | None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """``scheme`` is that of the predictions."""
+
+    sentences: Sequence[Sentence]
+    predictions: Sequence[Prediction]
+    scheme: str
+
+    @cached_property
+    def labels(self) -> list[Sequence[str]]:
+        """The predicted labels, in the scheme of the gold ones so that tokens can be compared."""
+        gold = detect_scheme(sentence.labels for sentence in self.sentences)
+        rows = [prediction.labels for prediction in self.predictions]
+        return rows if gold == self.scheme else [from_iob2(row, gold) for row in rows]
+
+    @cached_property
+    def score(self) -> Score:
+        """Intents are scored on the sentences that have one."""
+        score = conlleval.score([sentence.labels for sentence in self.sentences], self.labels)
+        right = [
+            (sentence.intent == prediction.intent, not any(confusions(sentence, prediction)))
+            for sentence, prediction in zip(self.sentences, self.predictions, strict=True)
+            if sentence.intent and prediction.intent
+        ]
+        if not right:
+            return Score(**vars(score))
+        intents, wholes = (100 * np.mean(right, axis=0)).tolist()
+        return Score(**vars(score), intent_accuracy=intents, sentence_accuracy=wholes)
+
+
+def confusions(sentence: Sentence, prediction: Prediction) -> Iterator[Confusion]:
+    """One for each gold chunk not found, each chunk made of nothing, and a wrong intent."""
+    gold, found = chunks(sentence.labels), chunks(prediction.labels)
+    found_at = {i: chunk for chunk in found for i in range(*chunk[1:])}
+    for slot, start, end in gold:
+        other = next((found_at[i] for i in range(start, end) if i in found_at), None)
+        if other is None:
+            yield Confusion("missed", slot, None)
+        elif other[1:] != (start, end):
+            yield Confusion("wrong bounds", slot, other[0])
+        elif other[0] != slot:
+            yield Confusion("wrong slot", slot, other[0])
+    in_gold = {i for _, start, end in gold for i in range(start, end)}
+    for slot, start, end in found:
+        if in_gold.isdisjoint(range(start, end)):
+            yield Confusion("invented", None, slot)
+    if sentence.intent and prediction.intent and sentence.intent != prediction.intent:
+        yield Confusion("wrong intent", sentence.intent, prediction.intent)
