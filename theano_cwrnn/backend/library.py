@@ -13,7 +13,7 @@ Variable: TypeAlias = Any
 
 # Marks the loops of `scan` below, whose sequences all have one length.
 SCAN_NAME = "over_words"
-# Marks the results of `split` and `join` below.
+# Marks the result of `join` below.
 EQUAL_PARTS = "equal_parts"
 
 
@@ -78,9 +78,7 @@ def scan(
 def split(whole: Variable, parts: int) -> list[Variable]:
     """Cut the last axis of a vector or a matrix into equal parts."""
     widths = T.stack([whole.shape[-1] // parts] * parts)
-    pieces: list[Variable] = T.split(whole, widths, n_splits=parts, axis=whole.ndim - 1)
-    pieces[0].name = EQUAL_PARTS
-    return pieces
+    return list(T.split(whole, widths, n_splits=parts, axis=whole.ndim - 1))
 
 
 def join(parts: Sequence[Variable]) -> Variable:

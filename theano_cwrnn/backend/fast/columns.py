@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from pytensor.gradient import DisconnectedType
 from pytensor.graph import Apply
-from pytensor.tensor.basic import Join, Split
+from pytensor.tensor.basic import Join, MakeVector, Split
 
 from theano_cwrnn.backend.fast.linking import jit, uncounted
 from theano_cwrnn.backend.fast.lowering import from_source
-from theano_cwrnn.backend.fast.operation import NumbaOp
+from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
 from theano_cwrnn.backend.library import EQUAL_PARTS, T, Variable
 
 
@@ -87,11 +87,12 @@ class JoinColumns(NumbaOp):
 
 def use_columns(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
     """Swap in the operations above where `backend.split` or `backend.join` made the node."""
-    if node.outputs[0].name != EQUAL_PARTS or not isinstance(node.op, Split | Join):
-        return None
-    if isinstance(node.op, Split):
+    if isinstance(node.op, Join) and node.outputs[0].name == EQUAL_PARTS:
+        return [JoinColumns()(*(part for part in inputs if part.ndim))]
+    widths = inputs[-1] if isinstance(node.op, Split) else None
+    if widths is not None and made_by(widths, MakeVector) and len(set(widths.owner.inputs)) == 1:
         return list(SplitColumns(len(node.outputs))(inputs[0]))
-    return [JoinColumns()(*(part for part in inputs if part.ndim))]
+    return None
 
 
 def _like(variable: Variable) -> Variable:

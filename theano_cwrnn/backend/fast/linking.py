@@ -4,7 +4,7 @@ Numba optimises a callee again inside every caller, which would add seconds to e
 signature serves all array layouts, because a matrix is passed as its address and strides.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -26,6 +26,13 @@ uncounted = njit(fastmath={"reassoc", "contract"}, _nrt=False, **_INNER)
 inlined = njit(fastmath=False, forceinline=True, _nrt=False, **_INNER)
 # Pasted into its caller before typing, so that LLVM never works on it alone.
 pasted = njit(inline="always")
+
+
+def packed(arguments: Sequence[str]) -> list[str]:
+    """Python passes more than 30 arguments as ``*args``, and Numba cannot paste such a call."""
+    if len(arguments) <= 30:
+        return list(arguments)
+    return [f"({', '.join(arguments[i : i + 30])},)" for i in range(0, len(arguments), 30)]
 
 
 def kernel(*parameters: Any) -> Callable[[Any], Any]:

@@ -9,7 +9,7 @@ from pytensor.graph import Apply
 from pytensor.graph.traversal import ancestors
 
 from theano_cwrnn.backend.fast.arrays import borrow, copy
-from theano_cwrnn.backend.fast.linking import jit
+from theano_cwrnn.backend.fast.linking import jit, packed
 from theano_cwrnn.backend.fast.lowering import from_source, lower
 from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
 from theano_cwrnn.backend.fast.products import Product
@@ -71,7 +71,7 @@ class Loop(NumbaOp):
             *(f"    {r}_trace = {e}" for r, e in zip(results, empty, strict=True)),
             "    for turn in range(n):",
             f"        t = {'n - 1 - turn' if self.backwards else 'turn'}",
-            f"        {', '.join(computed)}, = step({', '.join(items + state + invariants)})",
+            f"        {', '.join(computed)}, = step({', '.join(packed(items + state + invariants))})",
             *(f"        {r} = {given[named[r]]}" for r in results if r not in computed),
             "        if turn == 0:",
             *(f"            {r}_trace = trace_for({r}, n)" for r in results),

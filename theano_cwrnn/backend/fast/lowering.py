@@ -7,7 +7,7 @@ import pytensor
 from pytensor.compile.mode import get_mode
 from pytensor.graph.rewriting.basic import in2out, node_rewriter
 
-from theano_cwrnn.backend.fast.linking import jit, pasted
+from theano_cwrnn.backend.fast.linking import packed, pasted
 from theano_cwrnn.backend.fast.reductions import use_reductions
 from theano_cwrnn.backend.fast.rows import use_row_kernels
 from theano_cwrnn.backend.fast.scalars import use_vectorised_scalars
@@ -34,7 +34,7 @@ _MODE = (
 def lower(
     inputs: Sequence[Variable], outputs: Sequence[Variable], mutable: Collection[Variable] = ()
 ) -> Any:
-    """A Numba function from the inputs to a tuple of outputs. It may overwrite ``mutable``."""
+    """A Numba function from the `packed` inputs to the outputs. It may overwrite ``mutable``."""
     function = pytensor.function(
         [pytensor.In(variable, mutable=variable in mutable) for variable in inputs],
         [pytensor.Out(variable, borrow=True) for variable in outputs],
@@ -44,9 +44,15 @@ def lower(
     )
 
     lowered = function.vm.jit_fn.py_func
-    # Numba cannot paste a call with *args, which is how Python passes more than 30 arguments.
-    spelt_out = lowered.__code__.co_argcount == len(inputs) <= 30
-    return (pasted if spelt_out else jit)(lowered)
+    if lowered.__code__.co_argcount != len(inputs):  # it is wrapped, and has its own callee
+        lowered = lowered.__globals__["jitable_func"].py_func
+    groups = packed(lowered.__code__.co_varnames[: len(inputs)])
+    lines = [
+        f"def lowered({', '.join(f'group{i}' for i in range(len(groups)))}):",
+        *(f"    {group} = group{i}" for i, group in enumerate(groups)),
+        lowered.__source__.partition("\n")[2],
+    ]
+    return pasted(from_source(lines, **lowered.__globals__))
 
 
 def from_source(lines: Sequence[str], **names: Any) -> Any:

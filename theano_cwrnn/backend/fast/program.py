@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 # Cached code calls the kernels by name, so they must be linked first.
 from theano_cwrnn.backend.fast import fourier_kernel, product_kernels, transposed_kernel  # noqa: F401
 from theano_cwrnn.backend.fast.cache import cached_in, digest
+from theano_cwrnn.backend.fast.linking import packed
 from theano_cwrnn.backend.graph import Graph
 from theano_cwrnn.backend.library import Variable, graph_inputs, io_toposort, theano
 
@@ -75,7 +76,7 @@ def _sweep_source(graph: Graph) -> str:
         f"def sweep(spans, {', '.join([*per_word, *shared.values()])}):",
         *(f"    {n} = np.zeros({(0,) * v.ndim}, np.{v.dtype})" for n, v in outputs.items()),
         "    for start, end in spans:",
-        f"        results = sentence({', '.join(arguments)})",
+        f"        results = sentence({', '.join(packed(arguments))})",
     ]
     for i, name in enumerate(outputs):
         lines += [

@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
+from pytensor import scalar
 from pytensor.graph import Apply
 from pytensor.tensor import math, special
 
 from theano_cwrnn.backend.fast.linking import jit, uncounted
-from theano_cwrnn.backend.fast.operation import NumbaOp
+from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
 from theano_cwrnn.backend.fast.scalars import exp
 from theano_cwrnn.backend.library import T, Variable
 
@@ -43,8 +44,11 @@ def _sum_vector(vector: Any) -> Any:
 
 
 @jit
-def _sum_matrix(matrix: Any) -> Any:
-    return np.asarray(_sum_of(_sum_down(matrix)))
+def _sum_of_squares(array: Any) -> Any:
+    values, total = array.ravel(), np.float32(0)
+    for j in range(len(values)):
+        total += values[j] * values[j]
+    return np.asarray(total)
 
 
 @uncounted
@@ -95,7 +99,7 @@ def _log_softmax_across(scores: Any) -> Any:
 _LOOPS: dict[tuple[Any, ...], Any] = {
     (math.Sum, 2, 0): _sum_down,
     (math.Sum, 2, 1): _sum_across,
-    (math.Sum, 2, 0, 1): _sum_matrix,
+    (scalar.Sqr,): _sum_of_squares,
     (math.Sum, 1, 0): _sum_vector,
     (math.Argmax, 2, 1): _argmax_across,
     (special.LogSoftmax, 2, 1): _log_softmax_across,
@@ -133,6 +137,10 @@ def use_log_softmax(node: Apply, inputs: list[Variable]) -> list[Variable] | Non
 
 def use_reductions(node: Apply) -> list[Variable] | None:
     """Swap in a `Reduction`."""
+    total = node.outputs[0]
+    whole = isinstance(node.op, math.Sum) and (total.ndim, total.dtype) == (0, "float32")
+    if whole and made_by(node.inputs[0], scalar.Sqr):
+        return [Reduction((scalar.Sqr,), total.type)(*node.inputs[0].owner.inputs)]
     kind = _kind(node) if isinstance(node.op, math.Sum | math.Argmax) else None
     return [Reduction(kind, node.outputs[0].type)(*node.inputs)] if kind else None
 
