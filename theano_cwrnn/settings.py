@@ -37,7 +37,7 @@ _TUNED = {
     "model": "bi-lstm",
     "window": 1,
     "embedding": 96,
-    "hidden": 128,
+    "hidden": 120,
     "lr": 0.004,
     "epochs": 20,
 }

@@ -16,7 +16,7 @@ from numba.extending import intrinsic, models, register_model
 
 _, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
 # Floats in a register, and registers in a vector of which four, and a few more, fit at once.
-LANES, REGISTERS = (16, 4) if "+avx512f" in _FEATURES else (8, 2)
+LANES, REGISTERS = (16, 4) if "+avx512f" in _FEATURES else (8, 3)
 
 _INT = ir.IntType(32)
 _FLOATS, _BYTES = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(8), LANES)

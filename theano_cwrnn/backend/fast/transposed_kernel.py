@@ -52,13 +52,17 @@ def _dot_four(left: int, rights: Any, offset: int, count: int, sums: Any) -> Any
 
 
 @inlined
-def _dot_sixteen(lefts: Any, rights: Any, offset: int, count: int, sums: Any) -> Any:
+def _dot_eight(lefts: Any, rights: Any, offset: int, count: int, sums: Any) -> Any:
     return (
         _dot_four(lefts[0], rights, offset, count, sums[0]),
         _dot_four(lefts[1], rights, offset, count, sums[1]),
-        _dot_four(lefts[2], rights, offset, count, sums[2]),
-        _dot_four(lefts[3], rights, offset, count, sums[3]),
     )
+
+
+@inlined
+def _dot_sixteen(lefts: Any, rights: Any, offset: int, count: int, sums: Any) -> Any:
+    first = _dot_eight(lefts[:2], rights, offset, count, sums[:2])
+    return first + _dot_eight(lefts[2:], rights, offset, count, sums[2:])
 
 
 def _along_rows(dot: Any) -> Any:
@@ -72,7 +76,17 @@ def _along_rows(dot: Any) -> Any:
     return along
 
 
-_four_dots, _sixteen_dots = _along_rows(_dot_four), _along_rows(_dot_sixteen)
+_four_dots, _eight_dots = _along_rows(_dot_four), _along_rows(_dot_eight)
+
+
+@inlined
+def _eight_dots_twice(lefts: Any, rights: Any, length: int, sums: Any) -> Any:
+    first = _eight_dots(lefts[:2], rights, length, sums[:2])
+    return first + _eight_dots(lefts[2:], rights, length, sums[2:])
+
+
+# Only AVX-512 has registers enough for sixteen sums.
+_sixteen_dots = _along_rows(_dot_sixteen) if LANES == 16 else _eight_dots_twice
 
 
 @inlined
