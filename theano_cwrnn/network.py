@@ -149,7 +149,7 @@ class Network:
             n_out = self.n_labels if self.cell.scores_labels else n_out
             arrays |= dense(n_out, max(self.n_intents, 1), "i")
             arrays["Ws"] = Parameter("bias", (n_out, self.n_labels))
-            arrays["summary"] = np.array(X.get("summary", 1), np.float32)
+            arrays["summary"] = np.array(X.get("summary", settings.crf), np.float32)
             pieces = [
                 {l[0], l[2:], "t" + l[2:].rpartition(".")[2], "r" + l[2:].rpartition(".")[0]}
                 for l in self.labels
@@ -159,7 +159,7 @@ class Network:
                 np.array([[n in piece for piece in pieces] for n in names], np.float32), axis=0
             )
             parts = parts[parts.sum(1) > 1]
-            arrays["parts"] = np.ascontiguousarray(parts * np.float32(X.get("parts", 1)))
+            arrays["parts"] = np.ascontiguousarray(parts * np.float32(X.get("parts", settings.crf)))
             arrays["Wp"] = Parameter("bias", (n_out, len(parts)))
         return arrays
 

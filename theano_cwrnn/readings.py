@@ -20,6 +20,7 @@ class Reading:
 
 RECIPES = {
     "tuned": Reading(unit_embeddings=False),
+    "slides": Reading(unit_embeddings=False),
     "thesis": Reading(),
     "literal": Reading(initial_scale=1.0, unit_embeddings=False),
 }

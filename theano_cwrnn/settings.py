@@ -31,8 +31,36 @@ _RANGES = {
 }
 _RATES = ("drop_rate", "dropout", "word_dropout", "swap_rate", "averaging", "intent_weight")
 
-# What a setting is when it is not given. The thesis has none of the tuned recipe's parts.
-_THESIS = {"model": "cwrnn", "window": 7, "embedding": 50, "hidden": 200, "lr": 0.4, "epochs": 100}
+# What a setting is when it is not given, by recipe. The thesis allows none of these parts.
+_NO_PARTS = {
+    "batch": 1,
+    "crf": False,
+    "spelling": False,
+    "dropout": 0.0,
+    "word_dropout": 0.0,
+    "swap_rate": 0.0,
+    "averaging": 0.0,
+    "intent_weight": 0.0,
+}
+_THESIS = _NO_PARTS | {
+    "model": "cwrnn",
+    "window": 7,
+    "embedding": 50,
+    "hidden": 200,
+    "lr": 0.4,
+    "epochs": 100,
+}
+_SLIDES = _NO_PARTS | {
+    "model": "bi-gru",
+    "window": 3,
+    "embedding": 48,
+    "hidden": 72,
+    "lr": 0.005,
+    "epochs": 12,
+    "batch": 16,
+    "dropout": 0.3,
+    "word_dropout": 0.25,
+}
 _TUNED = {
     "model": "bi-lstm",
     "window": 1,
@@ -40,8 +68,6 @@ _TUNED = {
     "hidden": 120,
     "lr": 0.004,
     "epochs": 20,
-}
-_TUNED_PARTS = {
     "batch": 16,
     "crf": True,
     "spelling": True,
@@ -51,6 +77,7 @@ _TUNED_PARTS = {
     "averaging": 0.7,
     "intent_weight": 0.2,
 }
+_DEFAULTS = {"tuned": _TUNED, "slides": _SLIDES, "thesis": _THESIS, "literal": _THESIS}
 _BY_RECIPE: Any = None
 
 
@@ -115,8 +142,8 @@ class Settings:
 
     @property
     def tuned(self) -> bool:
-        """Whether the recipe is ours, rather than a reading of the thesis."""
-        return self.recipe == "tuned"
+        """Whether the recipe trains as ours does, with Adam in batches, or as the thesis does."""
+        return self.recipe in ("tuned", "slides")
 
     @property
     def row(self) -> Model:
@@ -146,12 +173,11 @@ class Settings:
         return cls(**values)
 
     def _fill_in(self) -> None:
-        absent = {name: type(value)() for name, value in _TUNED_PARTS.items()} | {"batch": 1}
-        for name, value in (_TUNED | _TUNED_PARTS if self.tuned else _THESIS | absent).items():
+        for name, value in _DEFAULTS[self.recipe].items():
             if getattr(self, name) is _BY_RECIPE:
                 object.__setattr__(self, name, value)
-        for name in () if self.tuned else absent:
-            self._check(name, getattr(self, name) == absent[name], "left to the tuned recipe")
+        for name, absent in {} if self.tuned else _NO_PARTS.items():
+            self._check(name, getattr(self, name) == absent, f"{absent} in the thesis's recipes")
 
     def _check_choice(self, name: str, choices: Collection[str]) -> None:
         if isinstance(value := getattr(self, name), str):
