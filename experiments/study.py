@@ -16,6 +16,7 @@ from theano_cwrnn.settings import THESIS, Settings
 from theano_cwrnn.study import published
 from theano_cwrnn.study.alternatives import alternatives
 from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
+from theano_cwrnn.study.placement import Placement
 from theano_cwrnn.study.recall import recall_plan
 from theano_cwrnn.study.results import Results
 from theano_cwrnn.study.trials import Trial
@@ -54,13 +55,15 @@ def plan_for(part: Part, experiment: Experiment, results: Results) -> Plan:
 def main(
     parts: Annotated[list[Part] | None, Argument(help="Else all that this backend runs.")] = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Run the study on ATIS, and replace the committed records part by part."""
     possible = [part for part in Part if (part is Part.THEANO) == IS_THEANO]
     if not set(parts or []) <= set(possible):
         raise UserError("The part called theano, and no other, runs with BACKEND=theano.")
+    placement = Placement(jobs, scheduler)
     results = committed_results()
-    experiment = Experiment.open("study", load_corpus("atis"), None, jobs, say)
+    experiment = Experiment.open("study", load_corpus("atis"), None, placement, say)
     for part in parts or possible:
         command = f"make study PARTS={part.value}{' BACKEND=theano' if IS_THEANO else ''}"
         if part is Part.CLAIMS:

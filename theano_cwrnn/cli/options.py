@@ -31,6 +31,9 @@ Searched = Annotated[
 ]
 Out = Annotated[Path | None, Option(help="The folder to fill; else one under runs/.")]
 Jobs = Annotated[int | None, Option(min=1, help="Runs at once; else one for each core.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Train on the Dask cluster with this scheduler.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _READING = {

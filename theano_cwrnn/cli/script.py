@@ -15,6 +15,7 @@ from theano_cwrnn.errors import UserError
 from theano_cwrnn.paths import shipped_folder
 from theano_cwrnn.settings import THESIS, Settings
 from theano_cwrnn.study.experiment import Experiment
+from theano_cwrnn.study.placement import Placement
 from theano_cwrnn.study.results import Results
 
 # The arguments and the name of the command that is running a script, if one is.
@@ -73,13 +74,15 @@ def launch_experiment(
         fold: options.Fold = 0,
         out: options.Out = None,
         jobs: options.Jobs = None,
+        scheduler: options.Scheduler = None,
     ) -> None:
         Settings(epochs=epochs)  # refuses a bad value before anything is fetched
+        placement = Placement(jobs, scheduler)
         corpus = load_corpus(data, fold=fold)
         if not corpus.test:
             raise UserError(f"{data} has no test split. Give atis or demo.")
         named = {"seeds": seeds, "epochs": epochs, "trials": trials or None}
-        experiment = Experiment.open(name, corpus, out, jobs, say, **named)
+        experiment = Experiment.open(name, corpus, out, placement, say, **named)
         body(Request(experiment, committed_results(), seeds, epochs, trials))
 
     main.__doc__ = body.__doc__

@@ -11,6 +11,7 @@ from theano_cwrnn.cli.display import say
 from theano_cwrnn.corpus import Reading, load_corpus
 from theano_cwrnn.settings import THESIS, Settings
 from theano_cwrnn.study.experiment import Experiment
+from theano_cwrnn.study.placement import Placement
 from theano_cwrnn.study.records import Record, best_on_validation
 from theano_cwrnn.study.space import searched_settings
 from theano_cwrnn.study.table import NOTHING, Table, number
@@ -29,14 +30,16 @@ def search(
     valid: options.Valid = None,
     out: options.Out = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     *,
     reading: Reading,
 ) -> None:
     """Try random settings from the thesis's Table 5.8, and rank them on validation."""
     base = Settings(model, recipe, epochs=epochs, patience=patience, seed=seed)
+    placement = Placement(jobs, scheduler)
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
     name = f"search-{base.model}-{base.recipe}"
-    experiment = Experiment.open(name, corpus, out, jobs, say, epochs=epochs, seed=seed)
+    experiment = Experiment.open(name, corpus, out, placement, say, epochs=epochs, seed=seed)
     plan = experiment.search([base], trials)
     records = experiment.run(plan)[base.model]
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -12,10 +11,10 @@ from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import blaming
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.ledger import Ledger
+from theano_cwrnn.study.placement import Placement
 from theano_cwrnn.study.records import Record, Runs, best_on_validation
 from theano_cwrnn.study.space import draw, fresh_seeds
 from theano_cwrnn.study.trials import Trial
-from theano_cwrnn.study.workers import on_local_cores
 from theano_cwrnn.versions import BACKEND, LIBRARY
 
 RUNS = Path("runs")
@@ -38,7 +37,7 @@ class Experiment:
         name: str,
         corpus: Corpus,
         out: Path | None,
-        jobs: int | None,
+        placement: Placement,
         say: Callable[[str], None],
         **settings: object,
     ) -> "Experiment":
@@ -48,7 +47,7 @@ class Experiment:
         folder = out or RUNS / "-".join([name, corpus.name, *words, BACKEND])
         name = f"{name} on {corpus.title}"
         _refuse_another_table(folder / "table.json", name)
-        ledger = Ledger(folder, partial(on_local_cores, jobs=jobs))
+        ledger = Ledger(folder, placement.workers(say))
         return cls(corpus, ledger, say, out is None, name)
 
     @property
