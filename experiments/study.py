@@ -11,6 +11,7 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import say
 from theano_cwrnn.cli.script import committed_results, launch
 from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.devices import CPU
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.settings import THESIS, Settings
 from theano_cwrnn.study import published
@@ -56,16 +57,18 @@ def main(
     parts: Annotated[list[Part] | None, Argument(help="Else all that this backend runs.")] = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
+    device: options.Device = "cpu",
 ) -> None:
     """Run the study on ATIS, and replace the committed records part by part."""
     possible = [part for part in Part if (part is Part.THEANO) == IS_THEANO]
     if not set(parts or []) <= set(possible):
         raise UserError("The part called theano, and no other, runs with BACKEND=theano.")
-    placement = Placement(jobs, scheduler)
+    placement = Placement(jobs, scheduler, device)
     results = committed_results()
     experiment = Experiment.open("study", load_corpus("atis"), None, placement, say)
     for part in parts or possible:
         command = f"make study PARTS={part.value}{' BACKEND=theano' if IS_THEANO else ''}"
+        command += "" if placement.device == CPU else f" DEVICE={placement.device}"
         if part is Part.CLAIMS:
             from theano_cwrnn.study.probes import measure_claims  # imports the compiler
 

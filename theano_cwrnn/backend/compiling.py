@@ -1,7 +1,10 @@
 """Turning a graph into a program."""
 
+from collections.abc import Callable
+
 from theano_cwrnn.backend.graph import Graph, Program
 from theano_cwrnn.backend.plain import PlainProgram
+from theano_cwrnn.devices import CPU, device_named
 from theano_cwrnn.versions import IS_THEANO
 
 
@@ -13,3 +16,14 @@ def compile_graph(graph: Graph, *, rewrites: bool = True) -> Program:
     from theano_cwrnn.backend.fast.program import FastProgram  # imports Numba
 
     return FastProgram(graph)
+
+
+def compiler_for(device: str) -> Callable[[Callable[..., Graph]], Program] | None:
+    """The ``compiler`` with which a `Trainer` or an `Engine` runs on a device; None on "cpu"."""
+    if (device := device_named(device)) == CPU:
+        return None
+
+    from theano_cwrnn.backend.device import hardware, sweeps  # imports JAX
+
+    handle = hardware.find(device)
+    return lambda make: sweeps.Sweep(make(padded=True), handle)

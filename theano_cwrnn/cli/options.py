@@ -31,6 +31,7 @@ Searched = Annotated[
 ]
 Out = Annotated[Path | None, Option(help="The folder to fill; else one under runs/.")]
 Jobs = Annotated[int | None, Option(min=1, help="Runs at once; else one for each core.")]
+Device = Annotated[str, Option(help="cpu; gpu, through JAX; or jax-cpu, that path with no GPU.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Train on the Dask cluster with this scheduler.")
 ]

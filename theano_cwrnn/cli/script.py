@@ -75,9 +75,10 @@ def launch_experiment(
         out: options.Out = None,
         jobs: options.Jobs = None,
         scheduler: options.Scheduler = None,
+        device: options.Device = "cpu",
     ) -> None:
         Settings(epochs=epochs)  # refuses a bad value before anything is fetched
-        placement = Placement(jobs, scheduler)
+        placement = Placement(jobs, scheduler, device)
         corpus = load_corpus(data, fold=fold)
         if not corpus.test:
             raise UserError(f"{data} has no test split. Give atis or demo.")

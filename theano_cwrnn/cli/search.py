@@ -31,12 +31,13 @@ def search(
     out: options.Out = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
+    device: options.Device = "cpu",
     *,
     reading: Reading,
 ) -> None:
     """Try random settings from the thesis's Table 5.8, and rank them on validation."""
     base = Settings(model, recipe, epochs=epochs, patience=patience, seed=seed)
-    placement = Placement(jobs, scheduler)
+    placement = Placement(jobs, scheduler, device)
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
     name = f"search-{base.model}-{base.recipe}"
     experiment = Experiment.open(name, corpus, out, placement, say, epochs=epochs, seed=seed)

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from theano_cwrnn.corpus import Corpus
+from theano_cwrnn.devices import CPU, library_on
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import blaming
 from theano_cwrnn.settings import Settings
@@ -15,7 +16,7 @@ from theano_cwrnn.study.placement import Placement
 from theano_cwrnn.study.records import Record, Runs, best_on_validation
 from theano_cwrnn.study.space import draw, fresh_seeds
 from theano_cwrnn.study.trials import Trial
-from theano_cwrnn.versions import BACKEND, LIBRARY
+from theano_cwrnn.versions import BACKEND
 
 RUNS = Path("runs")
 Plan = Mapping[str, Sequence[Trial]]  # by the row's name
@@ -44,10 +45,11 @@ class Experiment:
         """Without ``out``, the folder is named by the settings and reuses its neighbours' runs."""
         named = {"fold": corpus.fold, **settings}
         words = [f"{key}{value}" for key, value in named.items() if value is not None]
-        folder = out or RUNS / "-".join([name, corpus.name, *words, BACKEND])
+        where = BACKEND if placement.device == CPU else placement.device
+        folder = out or RUNS / "-".join([name, corpus.name, *words, where])
         name = f"{name} on {corpus.title}"
         _refuse_another_table(folder / "table.json", name)
-        ledger = Ledger(folder, placement.workers(say))
+        ledger = Ledger(folder, placement.workers(say), placement.device)
         return cls(corpus, ledger, say, out is None, name)
 
     @property
@@ -79,8 +81,9 @@ class Experiment:
         if reused := len({trial.name for trial in trials}) - waiting:
             self.say(f"Reusing {_runs(reused)} already finished in {self.folder}.")
         if waiting:
+            library = library_on(self.ledger.device)
             self.say(
-                f"Training {_runs(waiting)} with {LIBRARY}, into {self.folder}. Each model "
+                f"Training {_runs(waiting)} with {library}, into {self.folder}. Each model "
                 "compiles on first use. If this stops, the same command goes on."
             )
             self.ledger.run(

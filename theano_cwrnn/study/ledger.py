@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from theano_cwrnn.devices import CPU
 from theano_cwrnn.files import json_lines, write_atomically
 from theano_cwrnn.study.records import Record, read_record
 from theano_cwrnn.study.trials import Outcome, Trial
@@ -17,10 +18,11 @@ class Ledger:
 
     folder: Path
     workers: Workers = on_local_cores
+    device: str = CPU  # whose runs it makes and finds
 
     def predictions(self, trial: Trial) -> Path:
         """Relative to the folder."""
-        return Path("trials", f"{trial.name}.txt")
+        return Path("trials", f"{self._placed(trial).name}.txt")
 
     def record(self, trial: Trial) -> Record:
         """The record of a trial that has run."""
@@ -28,7 +30,7 @@ class Ledger:
 
     def unfinished(self, trials: Sequence[Trial]) -> list[Trial]:
         """Those that must run. A crash may have been the machine's fault, so it is tried again."""
-        distinct = {trial.name: trial for trial in trials}.values()
+        distinct = {trial.name: trial for trial in map(self._placed, trials)}.values()
         return [trial for trial in distinct if not self._is_settled(trial)]
 
     def run(self, trials: Sequence[Trial], announce: Callable[[Record], None]) -> None:
@@ -41,7 +43,7 @@ class Ledger:
 
     def adopt(self, trials: Sequence[Trial], folders: Iterable[Path]) -> None:
         """Copy in those of the trials that have finished in other folders."""
-        others = [Ledger(folder) for folder in folders]
+        others = [replace(self, folder=folder) for folder in folders]
         for trial in self.unfinished(trials):
             if other := next((other for other in others if other._is_settled(trial)), None):
                 path = other.folder / other.predictions(trial)
@@ -61,4 +63,7 @@ class Ledger:
         write_atomically(self._record_path(trial), json_lines([outcome.record.to_dict()]))
 
     def _record_path(self, trial: Trial) -> Path:
-        return self.folder / "trials" / f"{trial.name}.json"
+        return self.folder / "trials" / f"{self._placed(trial).name}.json"
+
+    def _placed(self, trial: Trial) -> Trial:
+        return trial if trial.device == self.device else replace(trial, device=self.device)

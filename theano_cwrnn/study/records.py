@@ -38,6 +38,7 @@ class Record:
     test_curve: list[float] = field(default_factory=list)  # observed; nothing is chosen by it
     chunks: str = ""  # "correct,predicted,gold" for each test sentence
     mistakes: dict[str, int] = field(default_factory=dict)  # "gold predicted": test words
+    device: str = "cpu"
     format_version: int = FORMAT_VERSION
 
     @property

@@ -17,6 +17,7 @@ def summary(table: Table, runs: Runs, predictions: Mapping[str, Sequence[Path]])
         "title": table.title,
         "data": first.data,
         "library": first.library,
+        "device": first.device,
         "notes": list(table.notes),
         "rows": [_row(name, records, predictions.get(name)) for name, records in runs.items()],
     }

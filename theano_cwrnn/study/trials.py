@@ -8,10 +8,11 @@ from functools import cached_property
 from pathlib import Path
 
 from theano_cwrnn.corpus import Corpus
+from theano_cwrnn.devices import CPU, library_on
 from theano_cwrnn.errors import DivergedError
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.records import Record
-from theano_cwrnn.versions import LIBRARY, commit
+from theano_cwrnn.versions import commit
 
 # Raise it whenever the same settings come to train differently. A test of recorded losses insists.
 REVISION = 2
@@ -23,19 +24,22 @@ class Trial:
 
     corpus: Corpus
     settings: Settings
+    device: str = CPU
 
     @cached_property
     def name(self) -> str:
         """Changes with anything that could change the result."""
-        causes = [self.settings.to_dict(), self.corpus.fingerprint, LIBRARY, REVISION]
+        library = library_on(self.device)
+        causes = [self.settings.to_dict(), self.corpus.fingerprint, library, REVISION]
         causes.append(asdict(self.settings.read_as))
         digest = hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:12]
         return f"{self.settings.model}-seed{self.settings.seed}-{digest}"
 
     def blank_record(self) -> Record:
         """What is known before training."""
-        corpus = self.corpus
-        return Record(self.settings, corpus.title, LIBRARY, corpus.name, corpus.fold, commit())
+        corpus, library = self.corpus, library_on(self.device)
+        known = self.settings, corpus.title, library, corpus.name, corpus.fold, commit()
+        return Record(*known, device=self.device)
 
     def failed(self, error: BaseException) -> "Outcome":
         """The outcome, had it raised this."""

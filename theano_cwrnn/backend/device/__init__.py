@@ -1,0 +1,1 @@
+"""The same graphs on JAX, for a GPU. Importing anything below imports JAX."""
