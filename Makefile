@@ -20,53 +20,65 @@ BIN = $(VENV)/bin
 READY = $(VENV)/.ready
 
 # Values reach the scripts through the environment, so that any folder name stays one word.
-export SEEDS EPOCHS TRIALS FOLD JOBS OUT CONLLEVAL_PL
+export SEEDS EPOCHS TRIALS FOLD JOBS OUT DEVICE SCHEDULER CONLLEVAL_PL
 option = $(if $(value $2),--$1 "$$$2")
+PLACE = $(call option,device,DEVICE) $(call option,scheduler,SCHEDULER)
 OPTIONS = $(strip $(call option,seeds,SEEDS) $(call option,epochs,EPOCHS) \
 	$(call option,trials,TRIALS) $(call option,fold,FOLD) $(call option,jobs,JOBS) \
-	$(call option,out,OUT))
+	$(call option,out,OUT) $(PLACE))
+
+# JAX and Dask are installed only once something asks for them.
+EXTRAS = $(if $(filter jax-cpu JAX-CPU,$(value DEVICE)),jax) \
+	$(if $(filter gpu GPU,$(value DEVICE)),gpu) $(if $(value SCHEDULER),cluster)
+EQUIPPED = $(READY) $(addprefix $(READY)-,$(EXTRAS))
 
 EXPERIMENTS = table-5.9 table-5.10 table-5.11 figure-5.3 claims readings
 REPRODUCE = $(addprefix reproduce-,$(EXPERIMENTS))
 
-.PHONY: help setup test lint demo study report bench lock $(REPRODUCE)
+.PHONY: help setup test lint demo study report bench bench-device lock $(REPRODUCE)
 
 help:
 	@echo 'make reproduce-NAME  train, and print ours beside the thesis. NAME is one of:'
 	@echo '                     $(EXPERIMENTS)'
 	@echo '                     [SEEDS=3] [EPOCHS=100] [TRIALS=N] [FOLD=0] [JOBS=N] [OUT=folder]'
+	@echo '                     [DEVICE=gpu or jax-cpu] [SCHEDULER=address of a Dask scheduler]'
 	@echo 'make demo            Table 5.9 on a small synthetic corpus, offline'
 	@echo 'make report          one HTML page of the committed study, with no training'
 	@echo 'make study           run the whole study again, into results/  [PARTS=...]'
 	@echo 'make bench           time us beside JAX, PyTorch and Theano  [CONLLEVAL_PL=path] [BENCH=options]'
+	@echo 'make bench-device    check and time DEVICE=gpu or jax-cpu  [BENCH=options]'
 	@echo 'make setup, test, lint, lock'
 	@echo 'BACKEND=theano runs any of them on Theano 1.0.5.'
 
-setup: $(READY)
+setup: $(EQUIPPED)
 
 $(READY): requirements.lock pyproject.toml
 	@test -x $(BIN)/pip || { \
 		python="$(PYTHON)"; python=$${python:-$$(sh scripts/find-python $(PYTHON_VERSIONS))} && \
 		echo "Building $(VENV) with $$("$$python" -V)." && "$$python" -m venv $(VENV); }
 	@echo 'Installing the locked versions into $(VENV). This takes a minute or two.'
-	@$(BIN)/pip install --quiet --no-deps --requirement requirements.lock
-	@$(BIN)/pip install --quiet --no-deps --editable .
+	@$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[test,lint]'
 	@touch $@
 
-$(REPRODUCE): reproduce-%: $(READY)
+$(READY)-%: $(READY)
+	@echo 'Installing the $* extra into $(VENV).'
+	@$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[$*]'
+	@touch $@
+
+$(REPRODUCE): reproduce-%: $(EQUIPPED)
 	@$(BIN)/python experiments/$(subst .,_,$(subst -,_,$*)).py $(OPTIONS)
 
-demo: $(READY)
+demo: $(EQUIPPED)
 	@$(BIN)/python experiments/table_5_9.py --data demo --seeds 1 --epochs 10 $(OPTIONS)
 
-study: $(READY)
-	@$(BIN)/python experiments/study.py $(PARTS) $(call option,jobs,JOBS)
+study: $(EQUIPPED)
+	@$(BIN)/python experiments/study.py $(PARTS) $(call option,jobs,JOBS) $(PLACE)
 
 report: $(READY)
 	@$(BIN)/python experiments/report.py $(call option,out,OUT)
 
 # Theano compiles under one lock, so a second test process would only wait.
-test: $(READY)
+test: $(READY)-jax $(READY)-cluster
 	$(BIN)/pytest $(if $(filter pytensor,$(BACKEND)),--numprocesses auto --dist loadfile) $(TESTS)
 
 lint: $(READY)
@@ -84,6 +96,9 @@ bench: $(READY) .venv-bench/.peers
 	@$(MAKE) --no-print-directory setup BACKEND=theano VENV=.venv-theano PYTHON=
 	@$(BIN)/python -m benchmarks --peers .venv-bench/bin/python --theano .venv-theano/bin/python \
 		$(call option,perl,CONLLEVAL_PL) $(call option,out,OUT) $(BENCH)
+
+bench-device: $(EQUIPPED)
+	@$(BIN)/python -m benchmarks.device $(call option,device,DEVICE) $(BENCH)
 
 # Needs uv. One file serves every Python, through markers.
 lock:
