@@ -9,7 +9,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from theano_cwrnn.backend.compiling import compiler_for
 from theano_cwrnn.corpus import Corpus
+from theano_cwrnn.devices import CPU, library_on
 from theano_cwrnn.errors import DivergedError, UserError
 from theano_cwrnn.files import blaming, json_lines, write_atomically, write_json
 from theano_cwrnn.settings import Settings
@@ -18,7 +20,7 @@ from theano_cwrnn.tagger import MODEL_FILE, Tagger
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.pretrained import Pretrained
 from theano_cwrnn.training.progress import Epoch, Progress
-from theano_cwrnn.versions import LIBRARY, versions
+from theano_cwrnn.versions import versions
 
 CONFIG, HISTORY, CHECKPOINT = "config.json", "history.jsonl", "checkpoint.safetensors"
 PREVIOUS = f"previous-{MODEL_FILE}"
@@ -28,7 +30,12 @@ class Run:
     """Use `open_run`."""
 
     def __init__(
-        self, folder: Path, corpus: Corpus, settings: Settings, vectors: Pretrained | None = None
+        self,
+        folder: Path,
+        corpus: Corpus,
+        settings: Settings,
+        vectors: Pretrained | None = None,
+        device: str = CPU,
     ) -> None:
         self.folder, self.corpus, self.settings = folder, corpus, settings
         self.trainer = Trainer(
@@ -36,6 +43,7 @@ class Run:
             corpus.vocabulary,
             corpus.train,
             corpus.valid,
+            compiler=compiler_for(device),
             embeddings=vectors.embeddings if vectors else None,
         )
         self.progress = self.trainer.start()
@@ -46,7 +54,8 @@ class Run:
             "fingerprint": corpus.fingerprint,
             "settings": settings.to_dict(),
             "vectors": vectors.fingerprint if vectors else None,
-            "library": LIBRARY,
+            "library": library_on(device),
+            "device": device,
             "versions": versions(),
             "status": "training",
         }
@@ -88,7 +97,7 @@ class Run:
             changes.append(f"other data ({saved['data']})")
         if saved["vectors"] != self.config["vectors"]:
             changes.append("other vectors" if saved["vectors"] else "no vectors")
-        if saved["library"] != LIBRARY:
+        if saved["library"] != self.config["library"]:
             changes.append(saved["library"])
         if changes:
             raise UserError(
@@ -124,6 +133,7 @@ def open_run(
     vectors: Pretrained | None = None,
     resume: bool = False,
     overwrite: bool = False,
+    device: str = CPU,
 ) -> Iterator[Run]:
     """Claim a folder. One that holds a run already needs ``resume`` or ``overwrite``."""
     if resume and overwrite:
@@ -142,7 +152,7 @@ def open_run(
                 f"{folder} holds an earlier run. Choose another --out, "
                 "or pass --overwrite to replace it, or --resume if it was stopped."
             )
-        run = Run(folder, corpus, settings, vectors)
+        run = Run(folder, corpus, settings, vectors, device)
         if used and resume:
             run.resume()
         else:

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from theano_cwrnn.backend.compiling import compiler_for
 from theano_cwrnn.corpus import Corpus, Sentence, Turn, Vocabulary, load_corpus, load_test_sentences
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2
 from theano_cwrnn.corpus.splitting import Splitter
@@ -47,11 +48,13 @@ class Tagger:
         settings: Settings | None = None,
         *,
         vectors: str | Path | None = None,
+        device: str = "cpu",
     ) -> "Tagger":
         """Train on a corpus, its name or a file; without settings, by the tuned recipe.
 
         A file of ``vectors`` gives the embeddings their size and their first values.
         """
+        compiler = compiler_for(device)
         corpus = data if isinstance(data, Corpus) else load_corpus(data)
         settings = settings or Settings(recipe="tuned")
         embeddings = None
@@ -59,7 +62,12 @@ class Tagger:
             pretrained = Pretrained.read(vectors, settings, corpus)
             settings, embeddings = pretrained.settings, pretrained.embeddings
         trainer = Trainer(
-            settings, corpus.vocabulary, corpus.train, corpus.valid, embeddings=embeddings
+            settings,
+            corpus.vocabulary,
+            corpus.train,
+            corpus.valid,
+            compiler=compiler,
+            embeddings=embeddings,
         )
         progress = trainer.start()
         for _ in trainer.epochs(progress):

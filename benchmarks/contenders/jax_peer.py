@@ -57,7 +57,7 @@ class Contender(Peer):
             thinned = {n: _drop(dense[n], keep, seed, i) for i, n in enumerate(self.dropped)}
             scores = jax.nn.log_softmax(self.scores(dense | thinned, embedded)[:, 0])
             losses = -(scores * jax.nn.one_hot(labels, scores.shape[1])).sum(1)
-            return losses.mean(), losses
+            return losses.sum() / (labels >= 0).sum(), losses  # a label of -1 is padding
 
         lr, E, dense = self.settings.lr, p["E"], {n: w for n, w in p.items() if n != "E"}
         (slopes, by_rows), losses = jax.grad(cost, (0, 1), has_aux=True)(dense, E[ids])

@@ -8,10 +8,11 @@ from typer import Option
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import on_interrupt, say, working
 from theano_cwrnn.corpus import Reading, load_corpus
+from theano_cwrnn.devices import library_on
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.settings import DROP_LAYERS, HISTORIES, Settings, doubling_periods
-from theano_cwrnn.versions import LIBRARY
+from theano_cwrnn.study.placement import Placement
 
 Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.")]
 Recipe = Annotated[str, Option(help="tuned; thesis; or literal, the thesis's text as it stands.")]
@@ -56,6 +57,7 @@ def train(
     vectors_encoding: Annotated[str | None, Option(help="If it differs from --encoding.")] = None,
     fold: options.Fold = 0,
     valid: options.Valid = None,
+    device: options.Device = "cpu",
     resume: Annotated[bool, Option("--resume", help="Continue the folder's killed run.")] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the folder's run.")] = False,
     *,
@@ -91,6 +93,7 @@ def train(
     dropping = (drop_rate, drop_layers) != (Settings.drop_rate, Settings.drop_layers)
     if dropping and not settings.row.dropconnect:
         raise UserError(f"{model} drops nothing. That is for --model dropconnect-cwrnn.")
+    device = Placement(device=device).device
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
 
     from theano_cwrnn.runs import open_run
@@ -110,7 +113,13 @@ def train(
         say(pretrained.coverage)
     with (
         open_run(
-            out, corpus, settings, vectors=pretrained, resume=resume, overwrite=overwrite
+            out,
+            corpus,
+            settings,
+            vectors=pretrained,
+            resume=resume,
+            overwrite=overwrite,
+            device=device,
         ) as run,
         on_interrupt("Stopped. To go on, repeat the command with --resume (and no --overwrite)."),
     ):
@@ -118,7 +127,7 @@ def train(
             f"{settings.row.title}, {run.trainer.network.parameter_count:,} parameters, on "
             f"{corpus.title}: {len(corpus.train):,} sentences, {len(corpus.valid):,} to validate."
         )
-        with working(f"Compiling with {LIBRARY}. Only a model's first use is slow."):
+        with working(f"Compiling with {library_on(device)}. Only a model's first use is slow."):
             run.trainer.compile()
         if run.progress.history:
             say(f"Resuming after epoch {len(run.progress.history)}.")

@@ -5,23 +5,26 @@ from dataclasses import replace
 from itertools import chain
 
 from conlleval import Counts, sentence_counts
+from theano_cwrnn.backend.compiling import compiler_for
 from theano_cwrnn.study.trials import Outcome, Trial
 from theano_cwrnn.tagger import Tagger, as_columns
+from theano_cwrnn.training.engine import Compiler
 from theano_cwrnn.training.loop import HeldOut, Trainer
 from theano_cwrnn.training.progress import Progress
 
 MISTAKES_KEPT = 20
 
 
-def train_and_observe(trial: Trial) -> Outcome:
+def train_and_observe(trial: Trial, compiler: Compiler | None = None) -> Outcome:
     """Train, and note the test F1 after each epoch."""
-    corpus = trial.corpus
-    trainer = Trainer(trial.settings, corpus.vocabulary, corpus.train, corpus.valid)
+    corpus, settings = trial.corpus, trial.settings
+    compiler = compiler or compiler_for(trial.device)
+    trainer = Trainer(settings, corpus.vocabulary, corpus.train, corpus.valid, compiler=compiler)
     test = HeldOut(corpus.test, trainer.vocabulary) if corpus.test else None
     progress = trainer.start()
     # The trainer is never handed the test split or these scores, and scoring changes nothing.
     observed = [trainer.score(progress, test) for _ in trainer.epochs(progress) if test]
-    tagger = Tagger(trial.settings, trainer.vocabulary, progress.best_weights)
+    tagger = Tagger(settings, trainer.vocabulary, progress.best_weights)
     return _write_down(trial, tagger, progress, observed)
 
 

@@ -16,6 +16,10 @@ class Call(NamedTuple):
     spans: NDArray[np.int64]
     arrays: Mapping[str, NDArray[Any]]
 
+    @property
+    def words(self) -> int:
+        return len(self.arrays["words"])
+
 
 class Rectangle(NamedTuple):
     """Room for ``abreast`` sentences of ``length`` words."""
@@ -28,31 +32,35 @@ class Schedule(NamedTuple):
     """Several calls in lockstep. Each step takes the smallest rectangle that fits all its spans."""
 
     rectangles: tuple[Rectangle, ...]
-    choices: NDArray[np.int32]  # a rectangle's number for each step
-    places: NDArray[np.int32]  # by call and step: its span's start, length and sentences abreast
+    choices: NDArray[np.int32]  # a rectangle's number for each step, and then -1
+    places: NDArray[np.int32]  # by call and step: start, length, sentences abreast; then zeros
 
 
 def schedule(calls: Sequence[Call], *, interleaved: bool) -> Schedule:
-    """The rectangles do not depend on the order of the spans, so every epoch has the same."""
-    starts, ends = np.stack([call.spans.T for call in calls], axis=1)
-    abreast = np.ones_like(starts)
-    if interleaved:
-        abreast = np.stack([call.arrays["abreast"][call.spans[:, 0]] for call in calls])
-    lengths = (ends - starts) // abreast
-    doubled = 2 ** np.ceil(np.log2(lengths.clip(SHORTEST))).astype(int)
-    rooms = np.minimum(doubled, lengths.max())
-    sizes = np.unique(rooms)
+    """Sizes are rounded up, and the order of the spans changes none, so epochs share a compile."""
+    steps = max(len(call.spans) for call in calls)
+    places = np.zeros((len(calls), doubled(steps + 1), 3), np.int32)
+    for place, (spans, arrays) in zip(places, calls, strict=True):
+        starts, ends = spans.T
+        abreast = arrays["abreast"][starts] if interleaved else np.ones_like(starts)
+        place[: len(spans)] = np.stack([starts, (ends - starts) // abreast, abreast], axis=1)
+    rooms, abreast = doubled(places[:, :steps, 1].clip(SHORTEST)), places[:, :steps, 2]
     # Only where the calls differ can a long sentence share its step with a wide batch.
-    alike = (rooms == rooms[0]).all()
-    widths = [abreast[rooms == size].max() if alike else abreast.max() for size in sizes]
-    return Schedule(
-        tuple(Rectangle(int(size), int(width)) for size, width in zip(sizes, widths, strict=True)),
-        np.searchsorted(sizes, rooms.max(axis=0)).astype(np.int32),
-        np.stack([starts, lengths, abreast], axis=2).astype(np.int32),
-    )
+    alike, lengths, rectangles = (rooms == rooms[0]).all(), np.unique(rooms), []
+    for length in lengths:
+        needed = abreast[rooms == length] if alike else abreast
+        rectangles.append(Rectangle(int(length), int(min(doubled(needed.max()), abreast.max()))))
+    choices = np.full(places.shape[1], -1, np.int32)
+    choices[:steps] = np.searchsorted(lengths, rooms.max(axis=0))
+    return Schedule(tuple(rectangles), choices, places)
 
 
-def with_filler(name: str, column: NDArray[Any]) -> NDArray[Any]:
-    """A column with one more row, which stands wherever a rectangle has no word."""
-    filler = np.full((1, *column.shape[1:]), FILLERS.get(name, 0), column.dtype)
-    return np.concatenate([column, filler])
+def doubled(least: Any) -> Any:
+    """The first power of two that is large enough."""
+    return 2 ** np.ceil(np.log2(least)).astype(int)
+
+
+def filled(name: str, column: NDArray[Any], words: int) -> NDArray[Any]:
+    """A column with room for this many words. Its last row stands wherever there is no word."""
+    shape = (doubled(words + 1) - len(column), *column.shape[1:])
+    return np.concatenate([column, np.full(shape, FILLERS.get(name, 0), column.dtype)])
