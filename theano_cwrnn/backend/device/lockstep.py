@@ -24,7 +24,7 @@ class Step(NamedTuple):
     sizes: tuple[tuple[str, int], ...]
     may_idle: bool  # whether some network has fewer spans than another
 
-    def __call__(
+    def take(
         self, rectangle: Rectangle, state: Arrays, fixed: Arrays, columns: Arrays, place: Any
     ) -> tuple[Arrays, list[Any], Any]:
         """One network on one span: its new state, its outputs, and the rows that they are for."""
@@ -57,7 +57,7 @@ def in_lockstep(
     """The last state and the outputs. Arrays have a first axis of networks, but for ``choices``."""
 
     def take(rectangle: Rectangle, state: Arrays, i: Any) -> Any:
-        return jax.vmap(partial(step, rectangle))(state, fixed, columns, places[:, i])
+        return jax.vmap(partial(step.take, rectangle))(state, fixed, columns, places[:, i])
 
     def advance(rectangle: Rectangle, now: Any) -> Any:
         i, state, outputs = now

@@ -30,7 +30,7 @@ class Sweep:
         self.sizes = [v.name for v in fixed if v.ndim == 0 and v.dtype.startswith("int")]
         self.fixed = [v.name for v in fixed if v.name not in self.sizes]
         # JAX keeps compiled code as long as its function lives, so each sweep has its own.
-        self.step = jax.jit(partial(Step.__call__), static_argnums=(0, 1))
+        self.step = jax.jit(partial(Step.take), static_argnums=(0, 1))
         self.sweep = jax.jit(partial(in_lockstep), static_argnums=(0, 1), donate_argnums=2)
         self._widths: dict[Hashable, set[int]] = {}
         self._turn = Lock()  # an ensemble's members call from threads of their own
