@@ -10,11 +10,11 @@ from typer import Argument
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import say
 from theano_cwrnn.cli.script import committed_results, launch
-from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.corpus import Corpus, load_corpus
 from theano_cwrnn.devices import CPU
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.settings import THESIS, Settings
-from theano_cwrnn.study import published
+from theano_cwrnn.study import published, slides
 from theano_cwrnn.study.alternatives import alternatives
 from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
 from theano_cwrnn.study.placement import Placement
@@ -25,6 +25,7 @@ from theano_cwrnn.versions import IS_THEANO, commit
 
 TRIALS, FOLDS = 20, 5
 SEEDS, SEEDS_A_CLAIM, SEEDS_A_READING = 5, 3, 2
+TIMED_PASSES = 7
 
 
 class Part(str, Enum):
@@ -34,9 +35,35 @@ class Part(str, Enum):
     FOLDS = "folds"
     CLAIMS = "claims"
     THEANO = "theano"
+    SLIDES_SEARCH = "slides-search"
+    SLIDES_SEEDS = "slides-seeds"
+    SLIDES_REFIT = "slides-refit"
+    SLIDES_CLOCKWORK_SEARCH = "slides-clockwork-search"
+    SLIDES_CLOCKWORK = "slides-clockwork"
+    SLIDES_SPEED = "slides-speed"
+
+
+PAIRED = {Part.SEEDS, Part.SLIDES_SEEDS, Part.SLIDES_REFIT, Part.SLIDES_CLOCKWORK}
+
+
+def slides_plan(part: Part, atis: Corpus, results: Results) -> Plan:
+    corpora = [atis, load_corpus(slides.FLIGHTS)]
+    if part is Part.SLIDES_SEARCH:
+        return slides.search_plan(corpora, slides.ORDER)
+    if part is Part.SLIDES_CLOCKWORK_SEARCH:
+        return slides.search_plan(corpora, slides.CLOCKWORK)
+    if part is Part.SLIDES_CLOCKWORK:
+        search = results.read(Part.SLIDES_CLOCKWORK_SEARCH.value)
+        return slides.seeds_plan(corpora, slides.CLOCKWORK, search, SEEDS)
+    search = results.read(Part.SLIDES_SEARCH.value)
+    if part is Part.SLIDES_REFIT:
+        return slides.refit_plan(atis, search, SEEDS)
+    return slides.seeds_plan(corpora, slides.ORDER, search, SEEDS)
 
 
 def plan_for(part: Part, experiment: Experiment, results: Results) -> Plan:
+    if part.value.startswith("slides-"):
+        return slides_plan(part, experiment.corpus, results)
     if part is Part.SEARCH:
         return experiment.search(map(Settings, published.SCORES), TRIALS)
     chosen = results.chosen()
@@ -59,7 +86,7 @@ def main(
     scheduler: options.Scheduler = None,
     device: options.Device = "cpu",
 ) -> None:
-    """Run the study on ATIS, and replace the committed records part by part."""
+    """Run the study, and replace the committed records part by part."""
     possible = [part for part in Part if (part is Part.THEANO) == IS_THEANO]
     if not set(parts or []) <= set(possible):
         raise UserError("The part called theano, and no other, runs with BACKEND=theano.")
@@ -75,9 +102,16 @@ def main(
             plan = recall_plan(SEEDS_A_CLAIM, THESIS.epochs)
             measure_claims(experiment, plan, SEEDS_A_CLAIM).write(results.folder)
             results.note_provenance(part.value, command, [commit()])
+        elif part is Part.SLIDES_SPEED:
+            from theano_cwrnn.study.probes import epoch_times
+
+            say("Timing an epoch of each model. Leave the machine idle.")
+            models = slides.ORDER + slides.CLOCKWORK
+            epoch_times(experiment.corpus, slides.RECIPE, models, TIMED_PASSES).write(results)
+            results.note_provenance(part.value, command, [commit()])
         else:
             runs = refuse_crashes(experiment.run(plan_for(part, experiment, results)))
-            results.write(part.value, runs, command, detail=part is Part.SEEDS)
+            results.write(part.value, runs, command, detail=part in PAIRED)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Measuring a network from inside: its cost by modules, and how far back its gradient reaches."""
 
 import time
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from theano_cwrnn.layers.heads import word_losses
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings, doubling_periods
 from theano_cwrnn.study.claims import COMPARED, DISTANCES, Claims, ModuleCost
+from theano_cwrnn.study.epoch_times import EpochTimes
 from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
 from theano_cwrnn.study.recall import recall_scores
 from theano_cwrnn.study.space import fresh_seeds
@@ -33,24 +35,38 @@ def measure_claims(experiment: Experiment, recall: Plan, seeds: int) -> Claims:
 
 
 def module_costs(corpus: Corpus, most: int, passes: int) -> list[ModuleCost]:
-    """For 1 to ``most`` modules. They take turns, so that a noisy moment hits all alike."""
+    """For 1 to ``most`` modules."""
     trainers = [
         Trainer(
             Settings(periods=doubling_periods(m)), corpus.vocabulary, corpus.train, corpus.valid
         )
         for m in range(1, most + 1)
     ]
-    seconds = np.array([[_time_a_pass(trainer) for trainer in trainers] for _ in range(passes)])
     times = np.concatenate([np.arange(len(sentence.words)) for sentence in corpus.train])
     return [
         ModuleCost(
             len(trainer.settings.periods),
             trainer.network.parameters["U"].count,
             multiply_adds(trainer.network, times),
-            timed.round(4).tolist(),
+            timed,
         )
-        for trainer, timed in zip(trainers, seconds.T, strict=True)
+        for trainer, timed in zip(trainers, _time_in_turns(trainers, passes), strict=True)
     ]
+
+
+def epoch_times(corpus: Corpus, base: Settings, models: Iterable[str], passes: int) -> EpochTimes:
+    """Each model at the same settings, after a pass to warm up."""
+    trainers = {
+        model: Trainer(replace(base, model=model), corpus.vocabulary, corpus.train, corpus.valid)
+        for model in models
+    }
+    seconds = _time_in_turns(list(trainers.values()), 1 + passes)
+    return EpochTimes(
+        f"{corpus.title}, window {base.window}, embedding {base.embedding}, {base.hidden} units "
+        f"a direction, batches of {base.batch}",
+        {model: trainer.network.parameter_count for model, trainer in trainers.items()},
+        {model: timed[1:] for model, timed in zip(trainers, seconds, strict=True)},
+    )
 
 
 def multiply_adds(network: Network, times: np.ndarray) -> float:
@@ -58,6 +74,12 @@ def multiply_adds(network: Network, times: np.ndarray) -> float:
     constants, (n_in, _) = network.constants, network.parameters["W"].shape
     firing = (times[:, None] % constants["periods"] == 0).mean(axis=0)
     return float(firing @ (n_in + constants["mask"].sum(axis=0)))
+
+
+def _time_in_turns(trainers: Sequence[Trainer], passes: int) -> list[list[float]]:
+    """Each trainer's seconds. They take turns, so that a noisy moment hits all alike."""
+    rounds = [[round(_time_a_pass(trainer), 4) for trainer in trainers] for _ in range(passes)]
+    return list(map(list, zip(*rounds, strict=True)))
 
 
 def _time_a_pass(trainer: Trainer) -> float:

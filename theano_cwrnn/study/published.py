@@ -1,7 +1,7 @@
-"""Published test F1 scores on ATIS. All are cited; none was measured here.
+"""Published test F1 scores. All are cited; none was measured here.
 
-Source: D. Georgiadou, "Statistical Methods for Dialogue Systems", M.Sc. thesis, Technical
-University of Crete, 2017.
+Those before `SLIDES` are on ATIS, from D. Georgiadou, "Statistical Methods for Dialogue Systems",
+M.Sc. thesis, Technical University of Crete, 2017.
 """
 
 TABLE_5_9 = {
@@ -39,3 +39,17 @@ TWINS = {"cwrnn": "elman", "hybrid-cwrnn": "hybrid", "bi-cwrnn": "bi-rnn"}
 VANILLA = {"elman": 94.98, "hybrid": 95.06, "bi-rnn": 94.73}
 
 SCORES = TABLE_5_9 | VANILLA
+
+# V. Vukotić, C. Raymond and G. Gravier, "A step beyond local observations with a dialog aware
+# bidirectional GRU network for Spoken Language Understanding", slides, Interspeech 2016.
+_SLIDES_ROWS = ("elman", "lstm", "bi-lstm", "gru", "bi-gru", "dialog-bi-gru")
+SLIDES = {
+    "atis": dict(zip(_SLIDES_ROWS, (94.63, 95.12, 95.23, 95.43, 95.53, 95.54), strict=True)),
+    "MEDIA": dict(zip(_SLIDES_ROWS, (78.46, 81.54, 83.07, 83.15, 83.63, 83.89), strict=True)),
+}
+
+
+def score(model: str, recipe: str, corpus: str) -> float | None:
+    """From the slides for their recipe, and else from the thesis."""
+    source = SLIDES if recipe == "slides" else {"atis": SCORES}
+    return source.get(corpus, {}).get(model)

@@ -1,6 +1,7 @@
 """The committed results: records that rebuild every table, and where they came from."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +14,8 @@ from theano_cwrnn.study.records import Record, best_on_validation
 from theano_cwrnn.versions import versions
 
 RESTORE = "Restore it from git, or run `make study`."
+# Most sentences are tagged perfectly, so a file has 3 for their counts of 3,3,3.
+_PERFECT, _SHORTENED = re.compile(r"\b(\d+),\1,\1\b"), re.compile(r"(?<!\S)(\d+)(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -32,15 +35,22 @@ class Results:
         for number, line in enumerate(self._path(part).read_bytes().splitlines(), start=1):
             with blaming(f"{self._path(part)}, line {number},", RESTORE):
                 values = json.loads(line)
+                values["chunks"] = _SHORTENED.sub(r"\1,\1,\1", values["chunks"])
                 runs.setdefault(values.pop("row"), []).append(Record.from_dict(values))
         return runs
+
+    def read_any(self, *parts: str) -> dict[str, list[Record]]:
+        """The rows of those parts that have run."""
+        found = map(self.read, filter(self.has, parts))
+        return {row: records for runs in found for row, records in runs.items()}
 
     def write(
         self, part: str, runs: Mapping[str, Sequence[Record]], command: str, *, detail: bool
     ) -> None:
         """Only runs that are compared sentence by sentence need ``detail``."""
         lines = (
-            {"row": row, **(run if detail else replace(run, chunks="", mistakes={})).to_dict()}
+            {"row": row, **(run if detail else replace(run, mistakes={})).to_dict()}
+            | {"chunks": _PERFECT.sub(r"\1", run.chunks) if detail else ""}
             for row, records in runs.items()
             for run in records
         )

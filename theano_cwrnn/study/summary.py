@@ -28,7 +28,8 @@ def _row(name: str, records: Sequence[Record], paths: Sequence[Path] | None) -> 
     return {
         "model": model,
         "name": name,
-        "published": published.SCORES.get(model) if records[0].corpus == "atis" else None,
+        "data": records[0].data,
+        "published": published.score(model, records[0].settings.recipe, records[0].corpus),
         "mean": mean(scores),
         "sd": sd(scores),
         "runs": [_run(record, paths[i] if paths else None) for i, record in enumerate(records)],
