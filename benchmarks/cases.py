@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from benchmarks import limits, races
+from benchmarks import commands, limits, races
 from benchmarks.races import OURS, Entrant, Entrants
 from benchmarks.results import Figures
 from benchmarks.scoring import scoring
@@ -94,6 +94,12 @@ def _limits() -> Iterator[Case]:
     yield case(
         "memory", "Peak memory on ATIS, warm cache", limits.training_memory, at_most=600, unit=" MB"
     )
+    title = "cwrnn tag's first line, warm cache"
+    yield case("first-line", title, commands.first_line, at_most=2, unit=" s")
+    title = "cwrnn tag's memory on a million lines, against a tenth"
+    yield case("million-lines", title, partial(commands.streaming, 1_000_000), at_most=1.1)
+    measure = partial(commands.reading, 1_000_000)
+    yield case("million-tokens", "cwrnn inspect, a million tokens", measure, at_most=3, unit=" s")
     for cache, start, seconds in (("warm", limits.warm_start, 3), ("cold", limits.cold_start, 30)):
         for model in ("cwrnn", "conv-cwrnn"):
             title = f"{MODELS[model].title}'s first step, {cache} cache"

@@ -6,9 +6,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).parent.parent
 CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else [0]
@@ -36,23 +38,41 @@ def run(
     env: Mapping[str, str] | None = None,
     stdin: Path = Path(os.devnull),
 ) -> Finished:
-    if sys.platform != "linux":
-        raise BenchmarkError("Pinning to a core and reading peak memory need Linux.")
-    words = [str(word) for word in command]
-    inherited = {name: value for name, value in os.environ.items() if name not in UNSET}
-    env = {**inherited, **ONE_THREAD, **(env or {})}
     with stdin.open() as given, tempfile.TemporaryFile("w+") as output:
         began, peak = time.monotonic(), 0.0
-        with subprocess.Popen(words, stdin=given, stdout=output, cwd=ROOT, env=env) as process:
-            os.sched_setaffinity(process.pid, {core})
+        with _started(command, core, env or {}, given, output) as process:
             while process.poll() is None:
                 peak = max(peak, _peak_mb(process.pid))
                 time.sleep(0.005)
         seconds = time.monotonic() - began
-        if process.returncode:
-            raise BenchmarkError(f"{' '.join(words)} ended with status {process.returncode}.")
         output.seek(0)
         return Finished(output.read(), began, seconds, peak)
+
+
+def first_answer(command: Sequence[object], line: str) -> float:
+    """The seconds until a command that is given one line prints one."""
+    began = time.monotonic()
+    with _started(command, CORES[-1], {}, subprocess.PIPE, subprocess.PIPE) as process:
+        os.write(process.stdin.fileno(), line.encode())
+        if not process.stdout.readline():
+            raise BenchmarkError(f"{line!r} got no answer.")
+        return time.monotonic() - began
+
+
+@contextmanager
+def _started(
+    command: Sequence[object], core: int, env: Mapping[str, str], stdin: Any, stdout: Any
+) -> Iterator[subprocess.Popen[bytes]]:
+    if sys.platform != "linux":
+        raise BenchmarkError("Pinning to a core and reading peak memory need Linux.")
+    words = [str(word) for word in command]
+    inherited = {name: value for name, value in os.environ.items() if name not in UNSET}
+    env = {**inherited, **ONE_THREAD, **env}
+    with subprocess.Popen(words, stdin=stdin, stdout=stdout, cwd=ROOT, env=env) as process:
+        os.sched_setaffinity(process.pid, {core})
+        yield process
+    if process.returncode:
+        raise BenchmarkError(f"{' '.join(words)} ended with status {process.returncode}.")
 
 
 def _peak_mb(pid: int) -> float:
