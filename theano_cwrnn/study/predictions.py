@@ -105,7 +105,7 @@ def _tag(run: Path, data: str, reading: Reading | None) -> Tagging:
 
     from theano_cwrnn.tagger import Tagger  # files need no compiler
 
-    predicted = Tagger.load(run).predict([sentence.words for sentence in sentences])
+    predicted = Tagger.load(run).predict([s.words for s in sentences], [s.turn for s in sentences])
     tagged = [
         conlleval.Sentence(list(sentence.words), list(sentence.labels), list(labels))
         for sentence, labels in zip(sentences, predicted, strict=True)
