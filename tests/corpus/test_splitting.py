@@ -23,6 +23,7 @@ TWEETS = splitter("@me|to|.|,|i'd|top-rated|new york")
         (ATIS, "I\u2019d don\u2019t", "I|'d|don|'t"),
         (ATIS, "(St. Louis), St Louis?", "_|St.|Louis|_|_|St.|Louis|_"),
         (ATIS, "5 o\u2019clock, 8:38 p.m. 5pm $5", "5|o'clock|_|838|pm|5|pm|$|5"),
+        (ATIS, "at \x1b[1;31m\x1b[KLouis\x1b[m", "at|Louis"),
         (splitter("whats|i|d|id|'ll|we|well"), "What's we'll", "Whats|we|'ll"),
         (splitter("i\u2019d|like"), "I'd like", "I\u2019d|like"),
         (TWEETS, "I'd, top-rated! so-so.", "I'd|,|top-rated|!|so|-|so|."),

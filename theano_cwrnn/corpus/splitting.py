@@ -16,6 +16,7 @@ FEW = 3
 REMEMBERED_PIECES, LONGEST_REMEMBERED = 2**14, 24
 SENTENCE_MARKS = ".,?!\u3002\uff0c\uff1f\uff01\u060c\u061f\u0964"  # also Chinese, Arabic and Hindi
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")  # as from grep --color
 _STRAIGHT = str.maketrans("\u2018\u2019\u02bc\u201c\u201d", "'''\"\"")
 _OPTIONAL_MARKS = re.compile(r"'|(?<=[a-zA-Z])\.|(?<=\d)(:|,(?=\d{3}))")  # it's, p.m., 8:38
 _FIRST_CHINESE = "\u2e80"
@@ -57,6 +58,8 @@ class Splitter:
 
     def split(self, text: str) -> list[Token]:
         """The tokens of a text, with their places in it as typed."""
+        if "\x1b" in text:
+            text = _COLOUR_CODE.sub(lambda code: " " * len(code[0]), text)
         tokens = []
         for match in self._pieces.finditer(text):
             piece, offset = match[0], match.start()
