@@ -23,11 +23,11 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.rst", *sorted((ROOT / "docs").glob("*.rst"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
-# The only commands that are not run. Each is reported as skipped, with its reason.
+# The only examples that are not run. Each is reported as skipped, with its reason.
 NOT_RUN = {
     r"^(\w+=\S+ )*make ": "it builds an environment; make only checks that it has a recipe",
     r"^(python -m )?pip install |^git clone ": "it needs the network; .ci/wheel installs",
-    r"^\S*dask |\b(tcp|tls)://": "it needs a cluster",
+    r"^\S*dask |dask_jobqueue|\b(tcp|tls)://": "it needs a cluster",
     r"--device[ =](gpu|cuda)": "it needs a GPU",
     r"^cwrnn .*(?<=\s)(atis|conll2000|snips|mit-restaurant|sgd-flights)(?!\S)": "it downloads",
     r"^cwrnn reproduce (?!report|.*--data demo|.*--help)": "it trains on a real corpus",
@@ -87,7 +87,7 @@ def test_the_examples_give_what_they_show(page, tmp_path, monkeypatch):
             printed, shown = run(command), shown.strip() or "..."
             assert doctest.OutputChecker().check_output(shown, printed, LOOSELY), printed
     for language, body in blocks(page):
-        if language == "python":
+        if language == "python" and not why_not_run(body):
             provide(body)
             exec(body, {})
     provide("\n".join(re.findall(r"^ *(?:>>>|\.\.\.) .*", text, re.M)))
@@ -95,13 +95,20 @@ def test_the_examples_give_what_they_show(page, tmp_path, monkeypatch):
     assert not doctest.testfile(str(page), **options).failed
 
 
+def examples(page):
+    programs = [body for language, body in blocks(page) if language == "python"]
+    return programs + [command for command, _ in commands(page)]
+
+
 @pytest.mark.parametrize(
-    "command", sorted({c for page in PAGES for c, _ in commands(page) if why_not_run(c)})
+    "command", sorted({each for page in PAGES for each in examples(page) if why_not_run(each)})
 )
-def test_a_command_that_cannot_run_here_names_real_targets_and_options(command):
-    if command.startswith("make "):
+def test_an_example_that_cannot_run_here_is_checked_as_far_as_it_can_be(command):
+    if "\n" in command:
+        compile(command, "the example", "exec")
+    elif command.startswith("make "):
         dry_run = ["make", "--dry-run", *shlex.split(command)[1:]]
         assert subprocess.run(dry_run, cwd=ROOT, capture_output=True).returncode == 0
     elif re.fullmatch(r"cwrnn [^|]*", command):
         run(f"{command.partition(' > ')[0]} --help")  # an unknown option is refused even so
-    pytest.skip(f"not run, as {why_not_run(command)}: {command}")
+    pytest.skip(f"not run, as {why_not_run(command)}: {command.strip().splitlines()[0]}")
