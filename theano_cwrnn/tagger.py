@@ -7,6 +7,7 @@ from pathlib import Path
 
 from theano_cwrnn.backend.compiling import compiler_for
 from theano_cwrnn.corpus import Corpus, Sentence, Turn, Vocabulary, load_corpus, load_test_sentences
+from theano_cwrnn.corpus.class_lists import with_classes
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2
 from theano_cwrnn.corpus.splitting import Splitter
 from theano_cwrnn.dialogue import Dialogue
@@ -48,15 +49,19 @@ class Tagger:
         settings: Settings | None = None,
         *,
         vectors: str | Path | None = None,
+        classes: str | Path | None = None,
         device: str = "cpu",
     ) -> "Tagger":
         """Train on a corpus, its name or a file; without settings, by the tuned recipe.
 
         A file of ``vectors`` gives the embeddings their size and their first values.
+        One of ``classes`` is a dialog-aware model's word list.
         """
         compiler = compiler_for(device)
         corpus = data if isinstance(data, Corpus) else load_corpus(data)
         settings = settings or Settings(recipe="tuned")
+        if classes:
+            corpus = with_classes(corpus, classes, settings.model)
         embeddings = None
         if vectors:
             pretrained = Pretrained.read(vectors, settings, corpus)

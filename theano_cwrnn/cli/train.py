@@ -8,6 +8,7 @@ from typer import Option
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import on_interrupt, say, working
 from theano_cwrnn.corpus import Reading, load_corpus
+from theano_cwrnn.corpus.class_lists import with_classes
 from theano_cwrnn.devices import library_on
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import MODELS
@@ -21,6 +22,7 @@ Embedding = Annotated[int | None, Option(help="Numbers in a word's embedding.")]
 Hidden = Annotated[int | None, Option(help="Hidden units in a direction, over all modules.")]
 Epochs = Annotated[int | None, Option(help="The most passes over the training sentences.")]
 History = Annotated[str, Option(help=f"What a dialog model remembers: {', '.join(HISTORIES)}.")]
+Classes = Annotated[Path | None, Option(help="A dialog model's word list, of class,phrase.")]
 Ensemble = Annotated[int, Option(help="Train this many networks, and average their scores.")]
 Vectors = Annotated[
     Path | None, Option(help="Start from GloVe, word2vec or fastText text vectors.")
@@ -51,6 +53,7 @@ def train(
     patience: options.Patience = Settings.patience,
     seed: Annotated[int, Option(help="The same seed gives the same weights.")] = Settings.seed,
     history: History = Settings.history,
+    classes: Classes = None,
     ensemble: Ensemble = Settings.ensemble,
     refit: Refit = False,
     vectors: Vectors = None,
@@ -95,6 +98,8 @@ def train(
         raise UserError(f"{model} drops nothing. That is for --model dropconnect-cwrnn.")
     device = Placement(device=device).device
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
+    if classes:
+        corpus = with_classes(corpus, classes, model, reading.encoding)
 
     from theano_cwrnn.runs import open_run
     from theano_cwrnn.training.pretrained import Pretrained
