@@ -20,7 +20,7 @@ BIN = $(VENV)/bin
 READY = $(VENV)/.ready
 
 # Values reach the scripts through the environment, so that any folder name stays one word.
-export SEEDS EPOCHS TRIALS FOLD JOBS OUT DEVICE SCHEDULER CONLLEVAL_PL
+export MEDIA ENCODING SEEDS EPOCHS TRIALS FOLD JOBS OUT DEVICE SCHEDULER CONLLEVAL_PL
 option = $(if $(value $2),--$1 "$$$2")
 PLACE = $(call option,device,DEVICE) $(call option,scheduler,SCHEDULER)
 OPTIONS = $(strip $(call option,seeds,SEEDS) $(call option,epochs,EPOCHS) \
@@ -32,16 +32,17 @@ EXTRAS = $(if $(filter jax-cpu JAX-CPU,$(value DEVICE)),jax) \
 	$(if $(filter gpu GPU,$(value DEVICE)),gpu) $(if $(value SCHEDULER),cluster)
 EQUIPPED = $(READY) $(addprefix $(READY)-,$(EXTRAS))
 
-EXPERIMENTS = table-5.9 table-5.10 table-5.11 figure-5.3 claims readings
+EXPERIMENTS = table-5.9 table-5.10 table-5.11 figure-5.3 claims readings vukotic
 REPRODUCE = $(addprefix reproduce-,$(EXPERIMENTS))
 
 .PHONY: help setup test lint demo study report bench bench-device lock $(REPRODUCE)
 
 help:
-	@echo 'make reproduce-NAME  train, and print ours beside the thesis. NAME is one of:'
+	@echo 'make reproduce-NAME  train, and print ours beside the published. NAME is one of:'
 	@echo '                     $(EXPERIMENTS)'
 	@echo '                     [SEEDS=3] [EPOCHS=100] [TRIALS=N] [FOLD=0] [JOBS=N] [OUT=folder]'
 	@echo '                     [DEVICE=gpu or jax-cpu] [SCHEDULER=address of a Dask scheduler]'
+	@echo '                     vukotic has SEEDS=5 and EPOCHS=12, and takes [MEDIA=folder] [ENCODING=latin-1]'
 	@echo 'make demo            Table 5.9 on a small synthetic corpus, offline'
 	@echo 'make report          one HTML page of the committed study, with no training'
 	@echo 'make study           run the whole study again, into results/  [PARTS=...]'
@@ -67,6 +68,8 @@ $(READY)-%: $(READY)
 
 $(REPRODUCE): reproduce-%: $(EQUIPPED)
 	@$(BIN)/python experiments/$(subst .,_,$(subst -,_,$*)).py $(OPTIONS)
+
+reproduce-vukotic: OPTIONS += $(call option,media,MEDIA) $(call option,encoding,ENCODING)
 
 demo: $(EQUIPPED)
 	@$(BIN)/python experiments/table_5_9.py --data demo --seeds 1 --epochs 10 $(OPTIONS)

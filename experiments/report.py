@@ -15,7 +15,7 @@ def main(
     out: Annotated[Path, Option(help="The folder to fill.")] = Path("runs/report"),
     results: Annotated[Path | None, Option(help="A study's records; else ours.")] = None,
 ) -> None:
-    """Judge each claim of the thesis, and write one HTML page. Nothing is trained."""
+    """Judge the thesis's and the slides' claims, on one HTML page. Nothing is trained."""
     if results and not results.is_dir():
         raise UserError(f"There is no folder {results}. Give one that `make study` has filled.")
 

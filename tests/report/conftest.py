@@ -76,6 +76,11 @@ def made_up_claims():
 
 
 @pytest.fixture
+def made_up():
+    return made_up_record
+
+
+@pytest.fixture
 def study(tmp_path):
     return lambda f1: made_up_study(tmp_path / "results", f1)
 

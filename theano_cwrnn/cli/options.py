@@ -64,6 +64,11 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
         )
         for name, text in _READING.items()
     ]
-    gathering.__signature__ = signature(command).replace(parameters=own + added)  # type: ignore[attr-defined]
-    gathering.__annotations__ = {p.name: p.annotation for p in own + added}
+    declare(gathering, own + added)
     return gathering
+
+
+def declare(command: Callable[..., None], parameters: list[Parameter]) -> None:
+    """Have Typer take these for the command's parameters."""
+    command.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {p.name: p.annotation for p in parameters}

@@ -4,6 +4,7 @@ import runpy
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from inspect import signature
 from pathlib import Path
 
 import typer
@@ -62,13 +63,20 @@ def launch(main: Callable[..., None]) -> None:
 
 
 def launch_experiment(
-    name: str, body: Callable[[Request], None], seeds: int = 3, trials: int = 0
+    name: str,
+    body: Callable[..., None],
+    seeds: int = 3,
+    trials: int = 0,
+    epochs: int = THESIS.epochs,
 ) -> None:
-    """Run a script that has the usual options, with these defaults."""
+    """Run a script that has the usual options, with these defaults.
+
+    ``body`` is given a `Request`. Its further parameters are options too.
+    """
 
     def main(
         seeds: options.Seeds = seeds,
-        epochs: options.Epochs = THESIS.epochs,
+        epochs: options.Epochs = epochs,
         trials: options.Searched = trials,
         data: options.NamedCorpus = "atis",
         fold: options.Fold = 0,
@@ -76,6 +84,7 @@ def launch_experiment(
         jobs: options.Jobs = None,
         scheduler: options.Scheduler = None,
         device: options.Device = "cpu",
+        **own: object,
     ) -> None:
         Settings(epochs=epochs)  # refuses a bad value before anything is fetched
         placement = Placement(jobs, scheduler, device)
@@ -84,7 +93,9 @@ def launch_experiment(
             raise UserError(f"{data} has no test split. Give atis or demo.")
         named = {"seeds": seeds, "epochs": epochs, "trials": trials or None}
         experiment = Experiment.open(name, corpus, out, placement, say, **named)
-        body(Request(experiment, committed_results(), seeds, epochs, trials))
+        body(Request(experiment, committed_results(), seeds, epochs, trials), **own)
 
+    usual, further = (list(signature(f).parameters.values()) for f in (main, body))
+    options.declare(main, usual[:-1] + further[1:])
     main.__doc__ = body.__doc__
     launch(main)

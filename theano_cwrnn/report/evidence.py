@@ -1,8 +1,7 @@
-"""All that the report is drawn from."""
+"""All that the thesis's chapter is drawn from."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from theano_cwrnn.study.claims import Claims, read_claims
 from theano_cwrnn.study.records import Runs, scores_on_test
@@ -22,12 +21,11 @@ class Evidence:
     folds: Runs
     theano: Runs
     claims: Claims | None
-    provenance: dict[str, Any]
 
     @classmethod
     def read(cls, results: Results) -> "Evidence":
         parts = {part: results.read(part) if results.has(part) else {} for part in PARTS}
-        return cls(**parts, claims=read_claims(results), provenance=results.provenance())
+        return cls(**parts, claims=read_claims(results))
 
     def scores(self, model: str) -> list[float]:
         """Test F1 of the fresh seeds at the model's chosen settings."""

@@ -8,11 +8,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from theano_cwrnn.files import write_atomically
 from theano_cwrnn.report import canvas, export
-from theano_cwrnn.report.design_verdicts import design_topics
+from theano_cwrnn.report.chapters import CHAPTERS, Chapter
 from theano_cwrnn.report.evidence import Evidence
 from theano_cwrnn.report.figures import score_distributions
-from theano_cwrnn.report.score_verdicts import score_topics
-from theano_cwrnn.report.sections import Exhibit, sections
 from theano_cwrnn.report.verdicts import Topic, Verdict, verdict_table
 from theano_cwrnn.study.results import Results
 from theano_cwrnn.study.table import Table
@@ -20,21 +18,21 @@ from theano_cwrnn.study.table import Table
 
 def write_report(results: Results, out: Path) -> Table:
     """Fill the folder, and return the verdicts."""
-    evidence = Evidence.read(results)
-    topics = score_topics(evidence) + design_topics(evidence.claims)
-    body, verdicts = sections(evidence), verdict_table(topics)
-    exhibits = [("verdicts", verdicts), *(exhibit for part in body.values() for exhibit in part)]
+    chapters = [chapter(results) for chapter in CHAPTERS]
+    verdicts = verdict_table(topic for chapter in chapters for topic in chapter.topics)
+    body = [part for chapter in chapters for part in chapter.sections.values()]
+    exhibits = [("verdicts", verdicts), *(exhibit for part in body for exhibit in part)]
     tables = {name: table for name, table in exhibits if isinstance(table, Table)}
     for name, table in tables.items():
         write_atomically(out / "tables" / f"{name}.csv", export.as_csv(table))
         write_atomically(out / "tables" / f"{name}.tex", export.as_latex(table))
     write_atomically(out / "tables.rst", "\n".join(map(export.as_rst, tables.values())))
-    write_atomically(out / "scores.png", canvas.png(score_distributions(evidence)))
-    write_atomically(out / "index.html", render(topics, body))
+    write_atomically(out / "scores.png", canvas.png(score_distributions(Evidence.read(results))))
+    write_atomically(out / "index.html", render(chapters))
     return verdicts
 
 
-def render(topics: list[Topic], body: dict[str, list[Exhibit]]) -> str:
+def render(chapters: list[Chapter]) -> str:
     """The page holds its figures and downloads itself, so it can be sent as one file."""
     environment = Environment(
         loader=PackageLoader(__package__, "."),
@@ -48,10 +46,14 @@ def render(topics: list[Topic], body: dict[str, list[Exhibit]]) -> str:
         "csv": lambda table: _data_url("text/csv", export.as_csv(table).encode()),
         "latex": lambda table: _data_url("application/x-tex", export.as_latex(table).encode()),
         "svg": lambda figure: _data_url("image/svg+xml", canvas.svg(figure)),
+        "tally": _tally,
     }
+    return environment.get_template("page.html").render(chapters=chapters)
+
+
+def _tally(topics: list[Topic]) -> dict[Verdict, int]:
     found = Counter(finding.verdict for topic in topics for finding in topic.findings)
-    tally = {verdict: found[verdict] for verdict in Verdict if found[verdict]}
-    return environment.get_template("page.html").render(topics=topics, tally=tally, sections=body)
+    return {verdict: found[verdict] for verdict in Verdict if found[verdict]}
 
 
 def _data_url(kind: str, content: bytes) -> str:

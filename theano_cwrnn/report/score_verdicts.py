@@ -57,7 +57,7 @@ def score(evidence: Evidence, model: str) -> Finding:
     claim = f"{MODELS[model].title} scores {cited:.2f}"
     if len(scores) < 2:
         return Finding(claim)
-    return Finding(claim, _within_reach(cited, scores, scores), _against(cited, scores))
+    return Finding(claim, within_reach(cited, scores, scores), against(cited, scores))
 
 
 def order(evidence: Evidence) -> Finding:
@@ -81,7 +81,7 @@ def rank(evidence: Evidence) -> Finding:
     if len(scores := evidence.scores(model)) < 2:
         return Finding(claim)
     measured = f"Our mean beats {sum(f1 < fmean(scores) for f1 in others)} of them"
-    return Finding(claim, _within_reach(max(beaten), scores, scores), measured)
+    return Finding(claim, within_reach(max(beaten), scores, scores), measured)
 
 
 def gains(evidence: Evidence) -> list[Finding]:
@@ -113,8 +113,8 @@ def best_reading(evidence: Evidence, model: str) -> Finding:
         return Finding(claim)
     best = max(validation, key=validation.__getitem__)
     scores = scores_on_test(readings[best])
-    measured = f"{_against(cited, scores)}, for the best of {len(readings)}: {best}"
-    return Finding(claim, _within_reach(cited, scores, spread), measured)
+    measured = f"{against(cited, scores)}, for the best of {len(readings)}: {best}"
+    return Finding(claim, within_reach(cited, scores, spread), measured)
 
 
 def selection(evidence: Evidence) -> Finding:
@@ -144,10 +144,10 @@ def unpredictability(evidence: Evidence) -> Finding:
     return Finding(claim, verdict, f"Strongest correlation, {trend}: {clearest}")
 
 
-def _within_reach(target: float, scores: Sequence[float], spread: Sequence[float]) -> Verdict:
+def within_reach(target: float, scores: Sequence[float], spread: Sequence[float]) -> Verdict:
     lucky_seed = fmean(contenders(scores)) + seed_margin(contenders(spread))
     return reaches(target, surely=fmean(scores), perhaps=lucky_seed)
 
 
-def _against(cited: float, scores: Sequence[float]) -> str:
+def against(cited: float, scores: Sequence[float]) -> str:
     return f"{mean_and_sd(scores)} ({fmean(scores) - cited:+.2f})"

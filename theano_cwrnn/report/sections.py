@@ -1,4 +1,4 @@
-"""What the page shows below the verdicts, and in which order."""
+"""What the thesis's chapter shows below its verdicts, and in which order."""
 
 from collections.abc import Iterator
 
@@ -28,7 +28,6 @@ def sections(evidence: Evidence) -> dict[str, list[Exhibit]]:
         "The clock": _clock,
         "Size, speed and memory": _claims,
         "Errors": _errors,
-        "Provenance": _provenance,
     }
     return {heading: list(exhibits(evidence)) for heading, exhibits in parts.items()}
 
@@ -55,7 +54,7 @@ def _twins(evidence: Evidence) -> Iterator[Exhibit]:
 
 def _search(evidence: Evidence) -> Iterator[Exhibit]:
     if evidence.search:
-        yield "settings", tables.settings_table(evidence)
+        yield "settings", tables.settings_table(evidence.search)
         yield "selection", tables.selection_table(evidence)
     if shown := only(evidence.search, COMPARED):
         yield "Figure 5.3: test F1 against each hyper-parameter.", figures.figure_5_3(shown)
@@ -95,8 +94,3 @@ def _claims(evidence: Evidence) -> Iterator[Exhibit]:
 def _errors(evidence: Evidence) -> Iterator[Exhibit]:
     if evidence.scores("cwrnn"):
         yield "errors", tables.errors_table(evidence)
-
-
-def _provenance(evidence: Evidence) -> Iterator[Exhibit]:
-    if evidence.provenance:
-        yield "provenance", tables.provenance_table(evidence)

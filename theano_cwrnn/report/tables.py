@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.report.evidence import MESNIL_TRIALS, Evidence, only
@@ -11,12 +12,13 @@ from theano_cwrnn.report.score_verdicts import PUBLISHED_ORDER, by_selection
 from theano_cwrnn.report.verdicts import Verdict, is_positive
 from theano_cwrnn.study import published, thesis
 from theano_cwrnn.study.pairs import chunks_of, compare_pairs
-from theano_cwrnn.study.records import Record, best_on_validation, scores_on_test
+from theano_cwrnn.study.records import Record, Runs, best_on_validation, scores_on_test
 from theano_cwrnn.study.space import searched_settings
 from theano_cwrnn.study.table import NOTHING, Table, mean, mean_and_sd, number
 from theano_cwrnn.study.variation import expected_best, extrapolated_best, sentence_interval
 
 ERRORS_SHOWN = 12
+_SETTINGS_SHOWN = ("window", "embedding", "lr", "filter_width", "drop_rate", "drop_layers")
 _SELECTED = {Verdict.HOLDS: "yes", Verdict.WITHIN_NOISE: "perhaps", Verdict.DOES_NOT_HOLD: "no"}
 
 
@@ -56,18 +58,18 @@ def order_table(evidence: Evidence) -> Table:
     return Table("The order of the variants, pair by pair", columns, rows, [note])
 
 
-def settings_table(evidence: Evidence) -> Table:
+def settings_table(search: Runs) -> Table:
     """What the search chose."""
-    names = ["window", "embedding", "lr", "filter_width", "drop_rate", "drop_layers"]
+    used = {row: searched_settings(trials[0].settings) for row, trials in search.items()}
+    names = [n for n in _SETTINGS_SHOWN if any(n in searched for searched in used.values())]
     rows = []
-    for model, trials in evidence.search.items():
+    for row, trials in search.items():
         if finished := [trial for trial in trials if trial.finished]:
             best = best_on_validation(finished)
-            used = searched_settings(best.settings)
-            values = [str(getattr(best.settings, n)) if n in used else NOTHING for n in names]
+            values = [str(getattr(best.settings, n)) if n in used[row] else NOTHING for n in names]
             tally = [number(best.valid_f1), str(len(trials)), str(len(trials) - len(finished))]
-            rows.append([MODELS[model].title, *values, *tally])
-    columns = ["Model", *names, "Validation F1", "Trials", "Failed"]
+            rows.append([best.settings.row.title, best.data, *values, *tally])
+    columns = ["Model", "Corpus", *names, "Validation F1", "Trials", "Failed"]
     return Table("The settings chosen on validation", columns, rows)
 
 
@@ -127,11 +129,11 @@ def errors_table(evidence: Evidence) -> Table:
     return Table("The commonest errors", columns, rows, [note])
 
 
-def provenance_table(evidence: Evidence) -> Table:
+def provenance_table(parts: dict[str, Any]) -> Table:
     """What made each part."""
     rows = [
         [part, made["command"], made["commit"], ", ".join(map(" ".join, made["versions"].items()))]
-        for part, made in evidence.provenance.items()
+        for part, made in parts.items()
     ]
     return Table("Where the results came from", ["Part", "Command", "Commit", "Versions"], rows)
 

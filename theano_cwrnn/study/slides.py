@@ -22,6 +22,9 @@ RECIPE = Settings(recipe="slides")
 # Every model's whole budget, on every corpus: pairs of a window and a learning rate.
 CANDIDATES = tuple(product((3, 7), (0.005, 0.015)))
 
+SEARCH_PARTS = ("slides-search", "slides-clockwork-search")
+SEEDS_PARTS = ("slides-seeds", "slides-refit", "slides-clockwork")
+
 Columns = Mapping[str, Runs]
 
 

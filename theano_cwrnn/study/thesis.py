@@ -71,7 +71,7 @@ def readings_table(runs: Runs) -> Table:
         )
     columns = ["Reading", "Validation F1", "Test F1", "To published", "Runs"]
     note = "Each changes one thing, at the settings that the search chose for our reading."
-    return Table(f"Readings on {_data(runs)}", columns, rows, [note, *_failures(runs)])
+    return Table(f"Readings on {_data(runs)}", columns, rows, [note, *failures(runs)])
 
 
 def notes_on(runs: Runs) -> list[str]:
@@ -84,10 +84,10 @@ def notes_on(runs: Runs) -> list[str]:
         "Validation chose each epoch, and the settings (on ATIS fold 0, unless TRIALS is given).",
     ]
     departures = DEPARTURES if settings.recipe == "thesis" else ()
-    return [*method, *(f"Departure: {text}" for text in departures), *_failures(runs)]
+    return [*method, *(f"Departure: {text}" for text in departures), *failures(runs)]
 
 
-def _failures(runs: Runs) -> list[str]:
+def failures(runs: Runs) -> list[str]:
     return [
         f"Left out: {name}, seed {record.settings.seed}, {record.status}. {record.problem}"
         for name, records in runs.items()

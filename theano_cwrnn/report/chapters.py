@@ -1,0 +1,65 @@
+"""The page's chapters. Each has its own source of claims, and its own recipe."""
+
+from dataclasses import dataclass, field
+
+from theano_cwrnn.report import tables
+from theano_cwrnn.report.design_verdicts import design_topics
+from theano_cwrnn.report.evidence import Evidence
+from theano_cwrnn.report.score_verdicts import score_topics
+from theano_cwrnn.report.sections import Exhibit, sections
+from theano_cwrnn.report.slides_verdicts import slides_topics
+from theano_cwrnn.report.verdicts import Topic
+from theano_cwrnn.study import slides
+from theano_cwrnn.study.epoch_times import EpochTimes
+from theano_cwrnn.study.results import Results
+from theano_cwrnn.study.slides_tables import slides_tables
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """Verdicts, then exhibits by heading. A heading with none shows as not run."""
+
+    title: str
+    lead: str
+    topics: list[Topic] = field(default_factory=list)
+    sections: dict[str, list[Exhibit]] = field(default_factory=dict)
+
+
+def thesis_chapter(results: Results) -> Chapter:
+    evidence = Evidence.read(results)
+    return Chapter(
+        "The thesis: clockwork RNNs",
+        "D. Georgiadou, Statistical Methods for Dialogue Systems (2017), by the thesis's recipe.",
+        score_topics(evidence) + design_topics(evidence.claims),
+        sections(evidence),
+    )
+
+
+def slides_chapter(results: Results) -> Chapter:
+    runs, times = results.read_any(*slides.SEEDS_PARTS), EpochTimes.read(results)
+    made = slides_tables(runs, times) if runs or times else {}
+    if search := results.read_any(*slides.SEARCH_PARTS):
+        made["slides_settings"] = tables.settings_table(search)
+    headings = {
+        "The six rows": ["slides", "slides_order"],
+        "Dialogue history": ["slides_histories"],
+        "Clockwork or gated": ["slides_costs", "slides_clockwork"],
+        "The candidates": ["slides_settings"],
+    }
+    return Chapter(
+        "The slides: gated and dialog-aware RNNs",
+        "V. Vukotić, C. Raymond and G. Gravier, A step beyond local observations with a dialog "
+        "aware bidirectional GRU network for Spoken Language Understanding (2016). The slides give "
+        "no recipe, so it is ours: Adam, dropout, words alone and a softmax.",
+        slides_topics(runs, times),
+        {title: [(n, made[n]) for n in names if n in made] for title, names in headings.items()},
+    )
+
+
+def provenance_chapter(results: Results) -> Chapter:
+    parts = results.provenance()
+    exhibits: list[Exhibit] = [("provenance", tables.provenance_table(parts))] if parts else []
+    return Chapter("Provenance", "Each part of the study.", sections={"Commands": exhibits})
+
+
+CHAPTERS = (thesis_chapter, slides_chapter, provenance_chapter)
