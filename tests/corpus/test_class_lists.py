@@ -27,7 +27,7 @@ def saved(tmp_path):
     [
         "city\tNew York\ncity\tZürich\nday\tMonday",
         "\ufeffClass,Phrase\r\ncity,New York\r\n\r\n,\r\ncity,Zürich\r\nday,Monday\r\n",
-        'sep=;\nCITY; "New  York";;\nCity ;Zu\u0308rich\n# a comment\nday;monday\nday;Monday\n',
+        'sep=;\nCITY; "New  York";;\nCity. ;Zu\u0308rich\n# a comment\nday;monday\nday;Monday\n',
         "Our words,,\n\nnote,word,class\nbig,New York,city\n,Zürich,city\n,Monday,day\n",
     ],
 )

@@ -16,7 +16,7 @@ from theano_cwrnn.settings import DROP_LAYERS, HISTORIES, Settings, doubling_per
 from theano_cwrnn.study.placement import Placement
 
 Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.")]
-Recipe = Annotated[str, Option(help="tuned; thesis; or literal, the thesis's text as it stands.")]
+Recipe = Annotated[str, Option(help="tuned, slides, thesis, or literal: the thesis as written.")]
 Window = Annotated[int | None, Option(help="Words in the context window; odd.")]
 Embedding = Annotated[int | None, Option(help="Numbers in a word's embedding.")]
 Hidden = Annotated[int | None, Option(help="Hidden units in a direction, over all modules.")]

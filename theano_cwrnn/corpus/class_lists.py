@@ -52,14 +52,14 @@ def _entries(path: Path, rows: list[Row]) -> Iterator[tuple[str, tuple[str, ...]
             remedy = "Quote a phrase that holds the separator."
             raise problem_at(path, line, f"there are {len(cells)} columns. {FORMAT} {remedy}")
         name, phrase = (cells[i] if i < len(cells) else "" for i in columns)
-        words = tokenise(phrase).words
+        name, words = name.lower().rstrip(".:"), tokenise(phrase).words
         if not (name and words):
             shown, remedy = excerpt(" ".join(cells).strip()), "Start a title or comment with '# '."
             raise problem_at(path, line, f"{shown} is not a class and a phrase. {FORMAT} {remedy}")
         if len(words) > MOST_WORDS:
             raise problem_at(path, line, f"the phrase is over {MOST_WORDS} words. {FORMAT}")
-        yield name.lower(), words
-        yield name.lower(), tuple(phrase.split())  # as data that came in words has "st. louis"
+        yield name, words
+        yield name, tuple(phrase.split())  # as data that came in words has "st. louis"
 
 
 def _header(path: Path, rows: list[Row]) -> Row:
