@@ -1,5 +1,7 @@
 """Every model as a plain float64 NumPy loop, written from the publications alone."""
 
+from itertools import pairwise, product
+
 import numpy as np
 from scipy.signal import convolve2d
 from scipy.special import expit, log_softmax, softmax
@@ -99,3 +101,17 @@ def finite_differences(function, weights, step=1e-6):
             array[index] = middle
             slopes[name][index] = (sides[0] - sides[1]) / (2 * step)
     return slopes
+
+
+def well_formed(labels):
+    pairs = pairwise(["O", *labels])
+    return all(now[0] != "I" or before[1:] == now[1:] for before, now in pairs)
+
+
+def crf_paths(scores, transitions, names):
+    """The probability of every well-formed labelling. A sentence opens after an O."""
+    paths = product(range(len(names)), repeat=len(scores))
+    paths = np.array([path for path in paths if well_formed([names[i] for i in path])])
+    before = np.pad(paths, [(0, 0), (1, 0)])[:, :-1]
+    totals = (scores[np.arange(len(scores)), paths] + transitions[before, paths]).sum(axis=1)
+    return dict(zip(map(tuple, paths.tolist()), softmax(totals), strict=True))

@@ -1,0 +1,52 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import conlleval
+from theano_cwrnn.corpus import UNKNOWN, Sentence, load_corpus
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.training.augmenting import drop_words, repeated, swap_values
+from theano_cwrnn.training.encoding import encode_examples
+from theano_cwrnn.training.fitting import fit_vocabulary
+
+DEMO = load_corpus("demo")
+VOCABULARY = fit_vocabulary(Settings(recipe="tuned"), DEMO.vocabulary, DEMO.train)
+EXAMPLES = encode_examples(DEMO.train, VOCABULARY)
+
+
+def spelt_out(examples):
+    words = examples.cut([VOCABULARY.words[i] for i in examples.columns["features"][:, 0]])
+    labels = examples.cut([VOCABULARY.labels[i] for i in examples.columns["labels"]])
+    return [Sentence(tuple(w), tuple(ls)) for w, ls in zip(words, labels, strict=True)]
+
+
+def frame(sentence):
+    """The sentence with each value cut out."""
+    pairs = zip(sentence.words, sentence.labels, strict=True)
+    return [word if label == "O" else label for word, label in pairs if label[0] != "I"]
+
+
+def values(sentences):
+    chunks = ((s, span) for s in sentences for span in conlleval.spans(s.labels))
+    return [(span.type.split(".")[-1], s.words[span.start : span.end]) for s, span in chunks]
+
+
+@pytest.mark.parametrize("rate", [0, 0.4])
+def test_swapping_keeps_each_frame_and_fills_it_with_real_values_of_the_type(rate):
+    swapped = spelt_out(swap_values(EXAMPLES, VOCABULARY, rate, np.random.default_rng(0)))
+    assert list(map(frame, swapped)) == list(map(frame, DEMO.train))
+    assert set(values(swapped)) <= set(values(DEMO.train))
+    changed = np.mean([a != b for a, b in zip(values(swapped), values(DEMO.train), strict=True)])
+    assert 0.7 * rate <= changed <= rate
+
+
+def test_rare_words_are_hidden_most_and_keep_their_spelling():
+    examples, counts = repeated(EXAMPLES, 20), Counter(EXAMPLES.columns["words"].tolist())
+    dropped = drop_words(examples, VOCABULARY, 0.25, np.random.default_rng(0), 20)
+    before, after = examples.columns["features"], dropped.columns["features"]
+    hidden = after[:, 0] == VOCABULARY.words.index(UNKNOWN)
+    seen = np.array([counts[word] for word in examples.columns["words"].tolist()])
+    assert hidden[seen == 1].mean() == pytest.approx(0.25, abs=0.03)
+    assert hidden[seen > 100].mean() < 0.01
+    assert np.array_equal(before[:, 1:], after[:, 1:])
