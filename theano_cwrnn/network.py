@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from theano_cwrnn.backend import T, Variable, aligned, join, symbol
 from theano_cwrnn.corpus import Vocabulary
-from theano_cwrnn.layers import cells, gated
+from theano_cwrnn.layers import cells, gated, outputs
 from theano_cwrnn.layers.clock import Clock
 from theano_cwrnn.layers.crf import CRF
 from theano_cwrnn.layers.dropping import drop_connections
@@ -29,10 +29,6 @@ CELLS: dict[str, type[cells.Cell]] = {
     "lstm": gated.LSTM,
     "gru": gated.GRU,
 }
-HISTORY_UNITS = 64
-import os, json
-
-X = json.loads(os.environ.get("X", "{}"))
 
 
 @dataclass(frozen=True)
@@ -77,17 +73,18 @@ class Network:
 
     def label_scores(self, p: Symbols, h: Variable, layout: Layout = ONE_SENTENCE) -> Variable:
         """A row for each word. A dialog-aware model finds its bits in ``p["history"]``."""
-        Wo = p["Wo"] + T.dot(p["Wp"], p["parts"]) if self.settings.tuned else p["Wo"]
-        scores = h if self.cell.scores_labels else T.dot(h, Wo) + p["bo"]
-        if self.settings.row.dialog_aware:  # a dense layer joins the state, as on the slides
-            scores += T.dot(T.tanh(T.dot(p["history"], p["Wd"]) + p["bd"]), p["Wdo"])
-        if self.settings.tuned:
-            scores += layout.at_each_word(T.dot(layout.means(h), p["Ws"]) * p["summary"], h)
+        settings, scores = self.settings, h
+        if not self.cell.scores_labels:
+            scores = T.dot(h, outputs.with_parts(p) if "parts" in p else p["Wo"]) + p["bo"]
+        if settings.row.dialog_aware:
+            scores += outputs.from_history(p, p["history"])
+        if settings.summary:
+            scores += outputs.from_whole_sentence(h, p["Ws"], layout)
         return scores
 
-    def intent_scores(self, p: Symbols, h: Variable, layout: Layout) -> Variable:
-        """The scores of a sentence's mean state, at each of its words."""
-        return layout.at_each_word(T.dot(layout.means(h), p["Wi"]) + p["bi"], h)
+    def intent_scores(self, p: Symbols, h: Variable, layout: Layout) -> list[Variable]:
+        """The sentence's scores at each of its words, if the recipe has an intent head."""
+        return [outputs.from_whole_sentence(h, p["Wi"], layout) + p["bi"]] if "Wi" in p else []
 
     def scores(self, p: Symbols, embedded: Variable, layout: Layout = ONE_SENTENCE) -> Variable:
         """From the embeddings to the label scores."""
@@ -142,25 +139,19 @@ class Network:
             narrow = settings.read_as.window_after_convolution
             shape = (settings.filter_width, settings.embedding if narrow else n_in)
             arrays["F"] = Parameter("filter", shape)
-        if row.dialog_aware:
-            arrays |= dense(self.n_bits, HISTORY_UNITS, "d")
-            arrays["Wdo"] = Parameter("weight", (HISTORY_UNITS, self.n_labels))
-        if settings.tuned:  # an intent head even with no intents, so that one compile serves
-            n_out = self.n_labels if self.cell.scores_labels else n_out
-            arrays |= dense(n_out, max(self.n_intents, 1), "i")
-            arrays["Ws"] = Parameter("bias", (n_out, self.n_labels))
-            arrays["summary"] = np.array(X.get("summary", settings.crf), np.float32)
-            pieces = [
-                {l[0], l[2:], "t" + l[2:].rpartition(".")[2], "r" + l[2:].rpartition(".")[0]}
-                for l in self.labels
-            ]
-            names = sorted(set().union(*pieces))
-            parts = np.unique(
-                np.array([[n in piece for piece in pieces] for n in names], np.float32), axis=0
-            )
-            parts = parts[parts.sum(1) > 1]
-            arrays["parts"] = np.ascontiguousarray(parts * np.float32(X.get("parts", settings.crf)))
-            arrays["Wp"] = Parameter("bias", (n_out, len(parts)))
+        return arrays | self._output_arrays(self.n_labels if self.cell.scores_labels else n_out)
+
+    def _output_arrays(self, n_in: int) -> Arrays:
+        settings = self.settings
+        arrays: Arrays = {}
+        if settings.row.dialog_aware:
+            arrays |= outputs.history_arrays(self.n_bits, self.n_labels)
+        if settings.label_parts and not self.cell.scores_labels:
+            arrays |= outputs.part_arrays(n_in, self.labels)
+        if settings.summary:
+            arrays["Ws"] = Parameter("bias", (n_in, self.n_labels))
+        if settings.intent_weight:  # even with no intents, so that one compile serves any corpus
+            arrays |= dense(n_in, max(self.n_intents, 1), "i")
         return arrays
 
     @cached_property
@@ -194,9 +185,7 @@ class Network:
         reading, weights = self.settings.read_as, {}
         for name, parameter in self.parameters.items():
             by_size = self.settings.tuned and name != "E"  # keeps each layer's variance
-            scale = (
-                (3 / parameter.fan_in) ** 0.5 if by_size else X.get("init", reading.initial_scale)
-            )
+            scale = (3 / parameter.fan_in) ** 0.5 if by_size else reading.initial_scale
             weights[name] = parameter.draw(rng, scale)
         if reading.unit_embeddings:
             weights["E"] /= np.linalg.norm(weights["E"], axis=1, keepdims=True)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+from theano_cwrnn.defaults import DEFAULTS, NO_PARTS
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import MODELS, Model
 from theano_cwrnn.readings import ALTERNATIVES, RECIPES, Reading, reading_for
@@ -29,55 +30,7 @@ _RANGES = {
     "ensemble": (1, 100),
     "batch": (1, 4096),
 }
-_RATES = ("drop_rate", "dropout", "word_dropout", "swap_rate", "averaging", "intent_weight")
 
-# What a setting is when it is not given, by recipe. The thesis allows none of these parts.
-_NO_PARTS = {
-    "batch": 1,
-    "crf": False,
-    "spelling": False,
-    "dropout": 0.0,
-    "word_dropout": 0.0,
-    "swap_rate": 0.0,
-    "averaging": 0.0,
-    "intent_weight": 0.0,
-}
-_THESIS = _NO_PARTS | {
-    "model": "cwrnn",
-    "window": 7,
-    "embedding": 50,
-    "hidden": 200,
-    "lr": 0.4,
-    "epochs": 100,
-}
-_SLIDES = _NO_PARTS | {
-    "model": "bi-gru",
-    "window": 3,
-    "embedding": 48,
-    "hidden": 72,
-    "lr": 0.005,
-    "epochs": 12,
-    "batch": 16,
-    "dropout": 0.3,
-    "word_dropout": 0.25,
-}
-_TUNED = {
-    "model": "bi-lstm",
-    "window": 1,
-    "embedding": 96,
-    "hidden": 120,
-    "lr": 0.004,
-    "epochs": 20,
-    "batch": 16,
-    "crf": True,
-    "spelling": True,
-    "dropout": 0.4,
-    "word_dropout": 0.25,
-    "swap_rate": 0.3,
-    "averaging": 0.7,
-    "intent_weight": 0.2,
-}
-_DEFAULTS = {"tuned": _TUNED, "slides": _SLIDES, "thesis": _THESIS, "literal": _THESIS}
 _BY_RECIPE: Any = None
 
 
@@ -105,8 +58,11 @@ class Settings:
     batch: int = _BY_RECIPE
     crf: bool = _BY_RECIPE
     spelling: bool = _BY_RECIPE
+    summary: bool = _BY_RECIPE
+    label_parts: bool = _BY_RECIPE
     dropout: float = _BY_RECIPE
     word_dropout: float = _BY_RECIPE
+    spelling_dropout: float = _BY_RECIPE
     swap_rate: float = _BY_RECIPE
     averaging: float = _BY_RECIPE
     intent_weight: float = _BY_RECIPE
@@ -126,7 +82,10 @@ class Settings:
         for name in ("window", "filter_width"):
             self._check(name, getattr(self, name) % 2 == 1, "odd, so that it centres on a word")
         self._check("lr", _is_number(self.lr) and 0 < self.lr < math.inf, "a number above 0")
-        for name in _RATES:
+        for name in (
+            "drop_rate",
+            *(name for name, value in NO_PARTS.items() if type(value) is float),
+        ):
             rate = getattr(self, name)
             self._check(name, _is_number(rate) and 0 <= rate < 1, "at least 0 and below 1")
         periods = list(self.periods)
@@ -173,10 +132,10 @@ class Settings:
         return cls(**values)
 
     def _fill_in(self) -> None:
-        for name, value in _DEFAULTS[self.recipe].items():
+        for name, value in DEFAULTS[self.recipe].items():
             if getattr(self, name) is _BY_RECIPE:
                 object.__setattr__(self, name, value)
-        for name, absent in {} if self.tuned else _NO_PARTS.items():
+        for name, absent in {} if self.tuned else NO_PARTS.items():
             self._check(name, getattr(self, name) == absent, f"{absent} in the thesis's recipes")
 
     def _check_choice(self, name: str, choices: Collection[str]) -> None:

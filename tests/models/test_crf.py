@@ -32,7 +32,9 @@ def test_the_path_and_its_marginals_are_those_of_enumeration(decode):
     rng = np.random.default_rng(0)
     transitions = rng.normal(size=(len(LABELS), len(LABELS)))
     sentences = [2 * rng.normal(size=(n, len(LABELS))) for n in (1, 2, 4, 4, 4, 4, 4, 5)]
-    for scores, (labels, confidences) in zip(sentences, decode(sentences, transitions), strict=True):
+    for scores, (labels, confidences) in zip(
+        sentences, decode(sentences, transitions), strict=True
+    ):
         paths = reference.crf_paths(scores, transitions, LABELS)
         assert tuple(labels) == max(paths, key=paths.get)
         marginals = [

@@ -67,24 +67,24 @@ def train(
     reading: Reading,
 ) -> None:
     """Train a tagger. The recipe decides each setting that is left out."""
-    given: dict[str, Any] = dict(
-        model=model,
-        recipe=recipe,
-        window=window,
-        embedding=embedding,
-        hidden=hidden,
-        periods=_periods(modules, periods),
-        filter_width=filter_width,
-        drop_rate=drop_rate,
-        drop_layers=drop_layers,
-        lr=lr,
-        epochs=epochs,
-        patience=patience,
-        seed=seed,
-        history=history,
-        ensemble=ensemble,
-        refit=refit,
-    )
+    given: dict[str, Any] = {
+        "model": model,
+        "recipe": recipe,
+        "window": window,
+        "embedding": embedding,
+        "hidden": hidden,
+        "periods": _periods(modules, periods),
+        "filter_width": filter_width,
+        "drop_rate": drop_rate,
+        "drop_layers": drop_layers,
+        "lr": lr,
+        "epochs": epochs,
+        "patience": patience,
+        "seed": seed,
+        "history": history,
+        "ensemble": ensemble,
+        "refit": refit,
+    }
     settings = Settings(**given)
     model = settings.model
     if history != Settings.history and not settings.row.dialog_aware:

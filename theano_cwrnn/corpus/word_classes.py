@@ -14,6 +14,7 @@ class WordClasses:
     """The phrases of each class, in lower case, with a space between words."""
 
     phrases: Mapping[str, Sequence[str]]
+    spells_digits: bool = False  # whether "42" matches "DIGITDIGIT", as ATIS writes it
 
     @classmethod
     def of(cls, entries: Iterable[tuple[str, Sequence[str]]]) -> "WordClasses":
@@ -38,7 +39,7 @@ class WordClasses:
 
     def mentions(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
         """The place of each phrase's last word, with its class's number."""
-        lowered = [word.lower() for word in words]
+        lowered = list(map(self._form, words))
         for start, phrase in enumerate(lowered):
             for end in range(start, len(words)):
                 phrase = f"{phrase} {lowered[end]}" if end > start else phrase
@@ -46,12 +47,15 @@ class WordClasses:
                     break
                 yield from ((end, number) for number in self._beginnings[phrase])
 
+    def _form(self, word: str) -> str:
+        return "digit" * len(word) if self.spells_digits and word.isdecimal() else word.lower()
+
     @cached_property
     def _beginnings(self) -> dict[str, list[int]]:
         """Every beginning of a phrase, with the classes in which it is a whole one."""
         table: dict[str, list[int]] = {}
         for number, phrases in enumerate(self.phrases.values()):
-            for words in (phrase.split(" ") for phrase in phrases):
+            for words in (list(map(self._form, phrase.split(" "))) for phrase in phrases):
                 for length in range(1, len(words) + 1):
                     classes = table.setdefault(" ".join(words[:length]), [])
                 classes.append(number)

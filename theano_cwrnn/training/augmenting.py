@@ -4,7 +4,6 @@ import numpy as np
 
 from theano_cwrnn.corpus import UNKNOWN, Vocabulary
 from theano_cwrnn.training.encoding import Encoded, spans_of
-from theano_cwrnn.network import X
 
 _OF_THE_WORD = ("words", "features")  # other columns belong to its place in the sentence
 
@@ -22,11 +21,13 @@ def swap_values(
 
     A slot's type is its name after the last dot, so ``from.city`` may borrow from ``to.city``.
     """
+    if not rate:
+        return examples
     names, labels = vocabulary.labels, examples.columns["labels"]
     ids = {name: i for i, name in enumerate(names)}
     continued_by = np.array([ids.get(f"I{name[1:]}", -1) for name in names], np.int32)
     _, types = np.unique(
-        [name[2:].rpartition(".")[2] if X.get("bytype", 1) else name[2:] for name in names],
+        [name[2:].rpartition(".")[2] for name in names],
         return_inverse=True,
     )
 
@@ -59,8 +60,14 @@ def drop_words(
     """
     words, features = examples.columns["words"], examples.columns["features"].copy()
     counts = np.bincount(words)[words] / times
-    hidden = rng.random(len(words)) < X.get("flat", 0) + rate / (rate + (1 - rate) * counts)
+    hidden = rng.random(len(words)) < rate / (rate + (1 - rate) * counts)
     features[hidden, 0] = vocabulary.words.index(UNKNOWN)
-    if X.get("fdrop"):
-        features[:, 1:][rng.random((len(words), features.shape[1] - 1)) < X["fdrop"]] = -1
+    return Encoded(examples.columns | {"features": features}, examples.spans)
+
+
+def drop_spellings(examples: Encoded, rate: float, rng: np.random.Generator) -> Encoded:
+    """Hide each affix and shape at this rate, as if it had never been seen."""
+    features = examples.columns["features"].copy()
+    spellings = features[:, 1:]
+    spellings[rng.random(spellings.shape, np.float32) < rate] = -1
     return Encoded(examples.columns | {"features": features}, examples.spans)

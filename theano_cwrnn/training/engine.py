@@ -8,19 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theano_cwrnn.backend import Graph, Program, compile_graph
-from theano_cwrnn.network import Network, Weights, X
+from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.training import graphs
 from theano_cwrnn.training.encoding import Encoded
 
 # It is given a function that makes the graph, and may ask that for ``padded=True``.
 Compiler: TypeAlias = Callable[[Callable[..., Graph]], Program]
 
-EMBEDDING_LR_RATIO = X.get("elr", 25)  # Adagrad's steps shrink, and Adam's do not
+EMBEDDING_LR_RATIO = 10  # Adagrad's steps shrink, and Adam's do not
 WORDS_AT_ONCE = 2**14  # so that the scores of a large corpus are never all in memory
 
 
 class Readout(NamedTuple):
-    """Ids and probabilities, an entry for each word. The thesis's recipes give no intents."""
+    """Ids and probabilities, an entry for each word. Only an intent head gives intents."""
 
     labels: NDArray[np.int64]
     confidences: NDArray[np.float32]

@@ -17,29 +17,31 @@ CASED_SHARE = 0.01
 def fit_vocabulary(settings: Settings, given: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
     """A user's word classes are kept. Without them, the training sentences give some."""
     if settings.tuned:
-        fitted = _tuned(given, train, spelling=settings.spelling)
+        fitted = _tuned(given, train, settings)
     else:  # a refit may bring new labels
         labels = {label for sentence in train for label in sentence.labels} - set(given.labels)
         fitted = replace(given, labels=(*given.labels, *sorted(labels)), history=None)
     if not settings.row.dialog_aware:
         return fitted
     classes = given.history.classes if given.history else WordClasses.from_training(train)
+    classes = replace(classes, spells_digits=fitted.normalisation == "atis")
     return replace(fitted, history=History.fit(classes, settings.history, train))
 
 
-def _tuned(given: Vocabulary, train: Sequence[Sentence], *, spelling: bool) -> Vocabulary:
+def _tuned(given: Vocabulary, train: Sequence[Sentence], settings: Settings) -> Vocabulary:
     tokens = [word for sentence in train for word in sentence.words]
     as_atis = given.normalisation == "atis"
     cased = not as_atis and sum(word != word.lower() for word in tokens) > CASED_SHARE * len(tokens)
     forms = {word: word if as_atis or word == UNKNOWN else word.lower() for word in tokens}
     spelt = {(form, word if cased else form) for word, form in forms.items()}
+    intents = {sentence.intent for sentence in train if sentence.intent}
     rows = [sentence.labels for sentence in train]
     return Vocabulary(
         words=tuple(sorted({UNKNOWN, *forms.values()})),
         labels=("O", *sorted({label for row in set(rows) for label in to_iob2(row)} - {"O"})),
         normalisation="atis" if as_atis else "lower",
         scheme=detect_scheme(rows),
-        spellings=shared_spellings(spelt) if spelling else (),
+        spellings=shared_spellings(spelt) if settings.spelling else (),
         cased=cased,
-        intents=tuple(sorted({sentence.intent for sentence in train if sentence.intent})),
+        intents=tuple(sorted(intents)) if settings.intent_weight else (),
     )

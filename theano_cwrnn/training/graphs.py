@@ -61,7 +61,8 @@ def _tuned_step(network: Network, padded: bool) -> Graph:
     h = network.states(thin, x, layout)
     h = h if network.cell.scores_labels else dropout(h, keep, p["noise"], "h")
     losses = network.head.losses(p, network.label_scores(thin, h, layout), p["labels"], layout)
-    losses += intent_weight * word_losses(network.intent_scores(p, h, layout), p["intents"])
+    for scores in network.intent_scores(p, h, layout):
+        losses += intent_weight * word_losses(scores, p["intents"])
     losses = layout.words_only(losses)
 
     dense = [p[name] for name in network.parameters if name != "E"]
@@ -78,20 +79,22 @@ def tagging_graph(network: Network, *, padded: bool = False) -> Graph:
 
 
 def scoring_graph(network: Network, *, padded: bool = False) -> Graph:
-    """Each word's label scores and, under the tuned recipe, its sentence's intent scores."""
+    """Each word's label scores and, with an intent head, its sentence's intent scores."""
     p, per_word, layout = _inputs(network, padded, "abreast")
     h = network.states(p, network.inputs(p, _embed(network, p, layout)[1], layout), layout)
-    intents = [network.intent_scores(p, h, layout)] if network.settings.tuned else []
-    return Graph(per_word, [network.label_scores(p, h, layout), *intents])
+    scores = network.label_scores(p, h, layout)
+    return Graph(per_word, [scores, *network.intent_scores(p, h, layout)])
 
 
 def decoding_graph(network: Network) -> Graph:
     """From the outputs of `scoring_graph` to the best of each, and its probability."""
-    names = ["scores", "abreast", *(["intent_scores"] if network.settings.tuned else [])]
+    names = ["scores", "abreast", *(["intent_scores"] if network.settings.intent_weight else [])]
     scores, abreast, *intents = per_word = [symbol(name, *COLUMNS[name]) for name in names]
     p, layout = network.symbols(), Layout(abreast[0])
     outputs = network.head.decode(p, scores, layout)
-    return Graph(per_word, outputs + (Softmax().decode(p, *intents, layout) if intents else []))
+    for each in intents:
+        outputs += Softmax().decode(p, each, layout)
+    return Graph(per_word, outputs)
 
 
 def _inputs(network: Network, padded: bool, *names: str) -> tuple[Symbols, list[Variable], Layout]:

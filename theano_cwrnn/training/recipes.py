@@ -7,14 +7,14 @@ import numpy as np
 
 from theano_cwrnn.backend import aligned
 from theano_cwrnn.corpus import Vocabulary
-from theano_cwrnn.network import Weights, X
+from theano_cwrnn.network import Weights
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.training.augmenting import drop_words, repeated, swap_values
+from theano_cwrnn.training.augmenting import drop_spellings, drop_words, repeated, swap_values
 from theano_cwrnn.training.encoding import Encoded
 from theano_cwrnn.training.updates import empty_memory
 
 # A smaller corpus is gone through several times an epoch, so that one schedule fits all sizes.
-LEAST_SENTENCES, MOST_PASSES = X.get("least", 1500), 20
+LEAST_SENTENCES, MOST_PASSES = 1500, 20
 AVERAGE = "average/"
 
 
@@ -61,11 +61,12 @@ class Tuned(Thesis):
         times = min(math.ceil(LEAST_SENTENCES / len(examples.spans)), MOST_PASSES)
         examples = swap_values(repeated(examples, times), vocabulary, settings.swap_rate, rng)
         examples = drop_words(examples, vocabulary, settings.word_dropout, rng, times)
+        examples = drop_spellings(examples, settings.spelling_dropout, rng)
         batches, _ = examples.shuffled(rng).grouped(settings.batch)
         return batches.shuffled(rng)
 
     def slowed(self, epoch: int) -> float:
-        return 1 - X.get("decay", 1) * (epoch - 1) / self.settings.epochs
+        return 1 - (epoch - 1) / self.settings.epochs
 
     def end_epoch(self, state: Weights, epoch: int) -> None:
         decay = self.settings.averaging

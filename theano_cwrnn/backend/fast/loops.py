@@ -63,6 +63,7 @@ class Loop(NumbaOp):
             f"{name}[t]" if item.ndim else f"np.asarray({name}[t])"
             for name, item in zip(sequences, self.step.items, strict=True)
         ]
+        arguments = packed(items + state + invariants)
         empty = [f"np.empty({(0,) * out.ndim}, np.{out.dtype})" for out in node.outputs]
         lines = [
             f"def loop({', '.join(names)}):",
@@ -71,7 +72,7 @@ class Loop(NumbaOp):
             *(f"    {r}_trace = {e}" for r, e in zip(results, empty, strict=True)),
             "    for turn in range(n):",
             f"        t = {'n - 1 - turn' if self.backwards else 'turn'}",
-            f"        {', '.join(computed)}, = step({', '.join(packed(items + state + invariants))})",
+            f"        {', '.join(computed)}, = step({', '.join(arguments)})",
             *(f"        {r} = {given[named[r]]}" for r in results if r not in computed),
             "        if turn == 0:",
             *(f"            {r}_trace = trace_for({r}, n)" for r in results),

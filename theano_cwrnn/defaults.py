@@ -1,0 +1,57 @@
+"""What a setting is when it is not given, by recipe. docs/tuned.rst has the evidence."""
+
+from typing import Any
+
+# The thesis's recipes allow none of these.
+NO_PARTS: dict[str, Any] = {
+    "batch": 1,
+    "crf": False,
+    "spelling": False,
+    "summary": False,
+    "label_parts": False,
+    "dropout": 0.0,
+    "word_dropout": 0.0,
+    "spelling_dropout": 0.0,
+    "swap_rate": 0.0,
+    "averaging": 0.0,
+    "intent_weight": 0.0,
+}
+_THESIS = NO_PARTS | {
+    "model": "cwrnn",
+    "window": 7,
+    "embedding": 50,
+    "hidden": 200,
+    "lr": 0.4,
+    "epochs": 100,
+}
+_SLIDES = NO_PARTS | {
+    "model": "bi-gru",
+    "window": 3,
+    "embedding": 48,
+    "hidden": 72,
+    "lr": 0.005,
+    "epochs": 12,
+    "batch": 16,
+    "dropout": 0.3,
+    "word_dropout": 0.25,
+}
+_TUNED = {
+    "model": "bi-lstm",
+    "window": 1,
+    "embedding": 96,
+    "hidden": 120,
+    "lr": 0.004,
+    "epochs": 20,
+    "batch": 16,
+    "crf": True,
+    "spelling": True,
+    "summary": True,
+    "label_parts": True,
+    "dropout": 0.4,
+    "word_dropout": 0.25,
+    "spelling_dropout": 0.2,
+    "swap_rate": 0.3,
+    "averaging": 0.7,
+    "intent_weight": 0.2,
+}
+DEFAULTS = {"tuned": _TUNED, "slides": _SLIDES, "thesis": _THESIS, "literal": _THESIS}
