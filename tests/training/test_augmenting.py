@@ -29,11 +29,11 @@ def frame(sentence):
 
 def values(sentences):
     chunks = ((s, span) for s in sentences for span in conlleval.spans(s.labels))
-    return [(span.type.split(".")[-1], s.words[span.start : span.end]) for s, span in chunks]
+    return [(span.type, s.words[span.start : span.end]) for s, span in chunks]
 
 
 @pytest.mark.parametrize("rate", [0, 0.4])
-def test_swapping_keeps_each_frame_and_fills_it_with_real_values_of_the_type(rate):
+def test_swapping_keeps_each_frame_and_fills_it_with_real_values_of_the_slot(rate):
     swapped = spelt_out(swap_values(EXAMPLES, VOCABULARY, rate, np.random.default_rng(0)))
     assert list(map(frame, swapped)) == list(map(frame, DEMO.train))
     assert set(values(swapped)) <= set(values(DEMO.train))

@@ -17,30 +17,20 @@ def repeated(examples: Encoded, times: int) -> Encoded:
 def swap_values(
     examples: Encoded, vocabulary: Vocabulary, rate: float, rng: np.random.Generator
 ) -> Encoded:
-    """Replace a share of the chunks by another chunk's words, drawn from those of its type.
-
-    A slot's type is its name after the last dot, so ``from.city`` may borrow from ``to.city``.
-    """
+    """Replace a share of the chunks by the words of another chunk of the same slot."""
     if not rate:
         return examples
     names, labels = vocabulary.labels, examples.columns["labels"]
     ids = {name: i for i, name in enumerate(names)}
     continued_by = np.array([ids.get(f"I{name[1:]}", -1) for name in names], np.int32)
-    _, types = np.unique(
-        [name[2:].rpartition(".")[2] for name in names],
-        return_inverse=True,
-    )
 
     # A stretch is a chunk, or a word outside any.
     starts = np.flatnonzero(np.array([name[0] != "I" for name in names])[labels])
     sizes, opening = np.diff(starts, append=len(labels)), labels[starts]
-    taken = np.arange(len(starts))
-    for kind in range(types.max() + 1):
-        chunks = np.flatnonzero((types[opening] == kind) & (opening != 0))
-        donors = chunks[rng.integers(len(chunks) or 1, size=len(chunks))]
-        fits = (sizes[donors] == 1) | (continued_by[opening[chunks]] >= 0)
-        swapped = fits & (rng.random(len(chunks)) < rate)
-        taken[chunks[swapped]] = donors[swapped]
+    by_slot, counts = np.argsort(opening, kind="stable"), np.bincount(opening)
+    donors = by_slot[(np.cumsum(counts) - counts)[opening] + rng.integers(counts[opening])]
+    swapped = (opening != ids["O"]) & (rng.random(len(starts)) < rate)
+    taken = np.where(swapped, donors, np.arange(len(starts)))
 
     sizes = sizes[taken]
     offsets = np.concatenate([[0], np.cumsum(sizes)])
