@@ -32,7 +32,7 @@ EXTRAS = $(if $(filter jax-cpu JAX-CPU,$(value DEVICE)),jax) \
 	$(if $(filter gpu GPU,$(value DEVICE)),gpu) $(if $(value SCHEDULER),cluster)
 EQUIPPED = $(READY) $(addprefix $(READY)-,$(EXTRAS))
 
-EXPERIMENTS = table-5.9 table-5.10 table-5.11 figure-5.3 claims readings vukotic
+EXPERIMENTS = table-5.9 table-5.10 table-5.11 figure-5.3 claims readings vukotic tuned ablation
 REPRODUCE = $(addprefix reproduce-,$(EXPERIMENTS))
 
 .PHONY: help setup test lint demo study report bench bench-device lock $(REPRODUCE)

@@ -14,7 +14,7 @@ from theano_cwrnn.corpus import Corpus, load_corpus
 from theano_cwrnn.devices import CPU
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.settings import THESIS, Settings
-from theano_cwrnn.study import published, slides
+from theano_cwrnn.study import published, slides, tuned
 from theano_cwrnn.study.alternatives import alternatives
 from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
 from theano_cwrnn.study.placement import Placement
@@ -25,7 +25,8 @@ from theano_cwrnn.versions import IS_THEANO, commit
 
 TRIALS, FOLDS = 20, 5
 SEEDS, SEEDS_A_CLAIM, SEEDS_A_READING = 5, 3, 2
-TIMED_PASSES = 7
+SEEDS_AN_ABLATION, SEEDS_AN_ENSEMBLE, SEEDS_A_TUNED_CLOCK = 1, 1, 3
+TIMED_PASSES = 3
 
 
 class Part(str, Enum):
@@ -41,6 +42,12 @@ class Part(str, Enum):
     SLIDES_CLOCKWORK_SEARCH = "slides-clockwork-search"
     SLIDES_CLOCKWORK = "slides-clockwork"
     SLIDES_SPEED = "slides-speed"
+    ABLATION = "ablation"
+    TUNED = "tuned"
+    TUNED_ENSEMBLE = "tuned-ensemble"
+    TUNED_CLOCKWORK_SEARCH = "tuned-clockwork-search"
+    TUNED_CLOCKWORK = "tuned-clockwork"
+    TUNED_SPEED = "tuned-speed"
 
 
 PAIRED = {Part.SEEDS, Part.SLIDES_SEEDS, Part.SLIDES_REFIT, Part.SLIDES_CLOCKWORK}
@@ -61,9 +68,32 @@ def slides_plan(part: Part, atis: Corpus, results: Results) -> Plan:
     return slides.seeds_plan(corpora, slides.ORDER, search, SEEDS)
 
 
+def tuned_plan(part: Part, atis: Corpus, results: Results) -> Plan:
+    if part is Part.TUNED_ENSEMBLE:
+        return tuned.ensemble_plan(atis, SEEDS_AN_ENSEMBLE)
+    if part is Part.TUNED_CLOCKWORK_SEARCH:
+        return tuned.clockwork_search_plan(atis)
+    if part is Part.TUNED_CLOCKWORK:
+        search = results.read(Part.TUNED_CLOCKWORK_SEARCH.value)
+        return tuned.clockwork_plan(atis, search, SEEDS_A_TUNED_CLOCK)
+    corpora = map(load_corpus, tuned.CORPORA)
+    if part is Part.ABLATION:
+        return tuned.ablation_plan(corpora, SEEDS_AN_ABLATION)
+    return tuned.default_plan(corpora, SEEDS)
+
+
+def timed_settings(part: Part, results: Results) -> list[Settings]:
+    if part is Part.SLIDES_SPEED:
+        return [replace(slides.RECIPE, model=model) for model in slides.ORDER + slides.CLOCKWORK]
+    rows = results.read(Part.TUNED_CLOCKWORK.value).values()
+    return [tuned.RECIPE, *(records[0].settings for records in rows)]
+
+
 def plan_for(part: Part, experiment: Experiment, results: Results) -> Plan:
     if part.value.startswith("slides-"):
         return slides_plan(part, experiment.corpus, results)
+    if part.value.startswith(("tuned", "ablation")):
+        return tuned_plan(part, experiment.corpus, results)
     if part is Part.SEARCH:
         return experiment.search(map(Settings, published.SCORES), TRIALS)
     chosen = results.chosen()
@@ -102,12 +132,12 @@ def main(
             plan = recall_plan(SEEDS_A_CLAIM, THESIS.epochs)
             measure_claims(experiment, plan, SEEDS_A_CLAIM).write(results.folder)
             results.note_provenance(part.value, command, [commit()])
-        elif part is Part.SLIDES_SPEED:
+        elif part in (Part.SLIDES_SPEED, Part.TUNED_SPEED):
             from theano_cwrnn.study.probes import epoch_times
 
             say("Timing an epoch of each model. Leave the machine idle.")
-            models = slides.ORDER + slides.CLOCKWORK
-            epoch_times(experiment.corpus, slides.RECIPE, models, TIMED_PASSES).write(results)
+            times = epoch_times(experiment.corpus, timed_settings(part, results), TIMED_PASSES)
+            times.write(results, part.value)
             results.note_provenance(part.value, command, [commit()])
         else:
             runs = refuse_crashes(experiment.run(plan_for(part, experiment, results)))

@@ -50,7 +50,7 @@ def reproduce(request: Request, media: Media = None, encoding: Encoding = "utf-8
         raise UserError(f"This search has {most} candidates. Give TRIALS from 1 to {most}.")
     on_atis = experiment.corpus.name == slides.ATIS
     licensed = [load_media(media, encoding)] if media else []
-    corpora = [experiment.corpus, *([load_corpus(slides.FLIGHTS)] if on_atis else [])]
+    corpora = request.corpora(slides.FLIGHTS)
 
     budget = epochs, request.trials or most
     candidates = slides.search_plan(corpora + licensed, slides.ORDER, *budget)

@@ -75,7 +75,7 @@ class Network:
         """A row for each word. A dialog-aware model finds its bits in ``p["history"]``."""
         settings, scores = self.settings, h
         if not self.cell.scores_labels:
-            scores = T.dot(h, outputs.with_parts(p) if "parts" in p else p["Wo"]) + p["bo"]
+            scores = T.dot(h, p["Wo"]) + p["bo"]
         if settings.row.dialog_aware:
             scores += outputs.from_history(p, p["history"])
         if settings.summary:
@@ -94,11 +94,13 @@ class Network:
 
     def thinned(self, p: Symbols, seed: Variable) -> Symbols:
         """The weights that one training step sees."""
-        return {**p, **{n: drop_connections(p[n], p[f"keep.{n}"], seed) for n in self._keep}}
+        dropped = {name: drop_connections(p[name], p[f"keep.{name}"], seed) for name in self._keep}
+        return outputs.with_parts({**p, **dropped})
 
     def expected(self, weights: Weights) -> Weights:
         """The weights for tagging: the mean of `thinned` over all masks."""
-        return weights | {n: aligned(weights[n] * keep) for n, keep in self._keep.items()}
+        weights = weights | {n: aligned(weights[n] * keep) for n, keep in self._keep.items()}
+        return weights | {"Wo": aligned(outputs.with_parts(self.constants | weights)["Wo"])}
 
     @cached_property
     def cell(self) -> cells.Cell:

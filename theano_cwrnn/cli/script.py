@@ -11,7 +11,7 @@ import typer
 
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import plain_errors, say
-from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.corpus import Corpus, load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.paths import shipped_folder
 from theano_cwrnn.settings import THESIS, Settings
@@ -32,6 +32,11 @@ class Request:
     seeds: int
     epochs: int
     trials: int
+
+    def corpora(self, *others: str) -> list[Corpus]:
+        """ATIS with these named corpora, or whatever other data was asked for alone."""
+        corpus = self.experiment.corpus
+        return [corpus, *map(load_corpus, others if corpus.name == "atis" else ())]
 
     def choose(self, models: Iterable[str]) -> dict[str, Settings]:
         """The best settings on validation: of a new search, or with no trials the committed one."""

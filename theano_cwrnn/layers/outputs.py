@@ -39,6 +39,6 @@ def part_arrays(n_in: int, labels: Sequence[str]) -> Arrays:
     return {"parts": parts, "Wp": Parameter("bias", (n_in, len(parts)))}
 
 
-def with_parts(p: Symbols) -> Variable:
-    """The output weights, where a label's column also gets those of its parts."""
-    return p["Wo"] + T.dot(p["Wp"], p["parts"])
+def with_parts(p: Symbols) -> dict[str, Variable]:
+    """Symbols or arrays, where a label's output weights also get those of its parts."""
+    return {**p, "Wo": p["Wo"] + p["Wp"].dot(p["parts"])} if "parts" in p else dict(p)

@@ -1,5 +1,6 @@
 """The page's chapters. Each has its own source of claims, and its own recipe."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from theano_cwrnn.report import tables
@@ -9,7 +10,7 @@ from theano_cwrnn.report.score_verdicts import score_topics
 from theano_cwrnn.report.sections import Exhibit, sections
 from theano_cwrnn.report.slides_verdicts import slides_topics
 from theano_cwrnn.report.verdicts import Topic
-from theano_cwrnn.study import slides
+from theano_cwrnn.study import slides, tuned, tuned_tables
 from theano_cwrnn.study.epoch_times import EpochTimes
 from theano_cwrnn.study.results import Results
 from theano_cwrnn.study.slides_tables import slides_tables
@@ -56,10 +57,32 @@ def slides_chapter(results: Results) -> Chapter:
     )
 
 
+def tuned_chapter(results: Results) -> Chapter:
+    runs, shown = results.read_any("tuned", "tuned-ensemble"), defaultdict[str, list[Exhibit]](list)
+    if runs:
+        shown["The default"].append(("tuned", tuned_tables.default_table(runs)))
+    if ablation := results.read_any("ablation"):
+        shown["Its parts"].append(("ablation", tuned_tables.ablation_table(ablation)))
+    if clockwork := results.read_any("tuned-clockwork"):
+        default, times = (
+            runs.get(f"atis: {tuned.DEFAULT}", []),
+            EpochTimes.read(results, "tuned-speed"),
+        )
+        table = tuned_tables.clockwork_table(clockwork, default, times)
+        shown["Clockwork, tuned"].append(("tuned_clockwork", table))
+    return Chapter(
+        "Beyond both: the tuned recipe",
+        "The default of cwrnn train. It is ours, and reproduces neither publication.",
+        sections={
+            title: shown[title] for title in ("The default", "Its parts", "Clockwork, tuned")
+        },
+    )
+
+
 def provenance_chapter(results: Results) -> Chapter:
     parts = results.provenance()
     exhibits: list[Exhibit] = [("provenance", tables.provenance_table(parts))] if parts else []
     return Chapter("Provenance", "Each part of the study.", sections={"Commands": exhibits})
 
 
-CHAPTERS = (thesis_chapter, slides_chapter, provenance_chapter)
+CHAPTERS = (thesis_chapter, slides_chapter, tuned_chapter, provenance_chapter)

@@ -6,23 +6,21 @@ from dataclasses import asdict, dataclass
 from theano_cwrnn.files import blaming, write_json
 from theano_cwrnn.study.results import RESTORE, Results
 
-FILE = "slides-speed.json"
-
 
 @dataclass(frozen=True)
 class EpochTimes:
-    """By model, at settings that are equal in all else."""
+    """By model. A part of the study keeps them in ``PART.json``."""
 
     conditions: str
     parameters: dict[str, int]
     seconds: dict[str, list[float]]
 
-    def write(self, results: Results) -> None:
-        write_json(results.folder / FILE, asdict(self))
+    def write(self, results: Results, part: str) -> None:
+        write_json(results.folder / f"{part}.json", asdict(self))
 
     @classmethod
-    def read(cls, results: Results) -> "EpochTimes | None":
+    def read(cls, results: Results, part: str = "slides-speed") -> "EpochTimes | None":
         """None, if they have not been measured."""
-        path = results.folder / FILE
+        path = results.folder / f"{part}.json"
         with blaming(path, RESTORE):
             return cls(**json.loads(path.read_bytes())) if path.exists() else None

@@ -43,12 +43,14 @@ def _write_down(trial: Trial, tagger: Tagger, progress: Progress, observed: list
         return Outcome(record)
     gold = [sentence.labels for sentence in corpus.test]
     predicted = tagger.predict([s.words for s in corpus.test], [s.turn for s in corpus.test])
+    intents = tagger.score(corpus.test).intent_accuracy if tagger.vocabulary.intents else None
     counts = sentence_counts(gold, predicted)
     pairs = zip(chain(*gold), chain(*predicted), strict=True)
     mistakes = Counter(f"{right} {guess}" for right, guess in pairs if right != guess)
     record = replace(
         record,
         test_f1=Counts(*counts.sum(axis=0).tolist()).f1,
+        intent_accuracy=intents,
         test_curve=[round(f1, 2) for f1 in observed],
         chunks=" ".join(",".join(map(str, row)) for row in counts.tolist()),
         mistakes=dict(mistakes.most_common(MISTAKES_KEPT)),

@@ -1,7 +1,7 @@
 """Measuring a network from inside: its cost by modules, and how far back its gradient reaches."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -54,16 +54,14 @@ def module_costs(corpus: Corpus, most: int, passes: int) -> list[ModuleCost]:
     ]
 
 
-def epoch_times(corpus: Corpus, base: Settings, models: Iterable[str], passes: int) -> EpochTimes:
-    """Each model at the same settings, after a pass to warm up."""
-    trainers = {
-        model: Trainer(replace(base, model=model), corpus.vocabulary, corpus.train, corpus.valid)
-        for model in models
-    }
+def epoch_times(corpus: Corpus, rows: Sequence[Settings], passes: int) -> EpochTimes:
+    """Each model, after a pass to warm up. The conditions are the sizes that all of them share."""
+    trainers = {s.model: Trainer(s, corpus.vocabulary, corpus.train, corpus.valid) for s in rows}
     seconds = _time_in_turns(list(trainers.values()), 1 + passes)
+    sizes = {n: {getattr(s, n) for s in rows} for n in ("window", "embedding", "hidden", "batch")}
+    shared = [f"{name} {values.pop()}" for name, values in sizes.items() if len(values) == 1]
     return EpochTimes(
-        f"{corpus.title}, window {base.window}, embedding {base.embedding}, {base.hidden} units "
-        f"a direction, batches of {base.batch}",
+        ", ".join([corpus.title, *shared]),
         {model: trainer.network.parameter_count for model, trainer in trainers.items()},
         {model: timed[1:] for model, timed in zip(trainers, seconds, strict=True)},
     )

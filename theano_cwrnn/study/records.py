@@ -33,6 +33,7 @@ class Record:
     best_epoch: int = 0
     valid_f1: float = 0.0
     test_f1: float | None = None  # None: the corpus has no test split
+    intent_accuracy: float | None = None  # on the test split
     loss_curve: list[float] = field(default_factory=list)
     valid_curve: list[float] = field(default_factory=list)
     test_curve: list[float] = field(default_factory=list)  # observed; nothing is chosen by it

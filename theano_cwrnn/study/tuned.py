@@ -1,0 +1,93 @@
+"""The runs behind the default recipe. A row is named "corpus: variant".
+
+Whatever chooses a setting is given a corpus with no test split, so it is never scored on one.
+"""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from theano_cwrnn.corpus import Corpus
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.study import published
+from theano_cwrnn.study.experiment import Plan
+from theano_cwrnn.study.records import Runs, best_on_validation
+from theano_cwrnn.study.space import fresh_seeds
+from theano_cwrnn.study.trials import Trial
+
+RECIPE = Settings(recipe="tuned")
+CORPORA = ("atis", "snips", "mit-restaurant")
+DEFAULT, ENSEMBLE = "default", "ensemble of 5, refitted"
+
+ABLATIONS: dict[str, dict[str, Any]] = {
+    DEFAULT: {},
+    "no CRF": {"crf": False},
+    "no affixes or shape": {"spelling": False},
+    "no sentence summary": {"summary": False},
+    "no label parts": {"label_parts": False},
+    "no dropout": {"dropout": 0.0},
+    "no word dropout": {"word_dropout": 0.0},
+    "no spelling dropout": {"spelling_dropout": 0.0},
+    "no value swapping": {"swap_rate": 0.0},
+    "no averaging": {"averaging": 0.0},
+    "half the units": {"hidden": RECIPE.hidden // 2},
+}
+# A corpus's own validation split is too small to show such differences, so training lends it more.
+ABLATION_TRAIN, ABLATION_VALID = 2000, 3000
+
+# Most of the clockwork models read forwards only, so they need a window to see ahead.
+CLOCKWORK = replace(RECIPE, window=7, embedding=48)
+CLOCKS = ((200, (1, 2, 4, 8)), (240, (1, 2)))  # units and periods
+
+
+def default_plan(corpora: Iterable[Corpus], seeds: int, settings: Settings = RECIPE) -> Plan:
+    return {f"{c.name}: {DEFAULT}": _seeded(c, settings, seeds) for c in corpora}
+
+
+def ensemble_plan(corpus: Corpus, seeds: int) -> Plan:
+    settings = replace(RECIPE, ensemble=5, refit=True)
+    return {f"{corpus.name}: {ENSEMBLE}": _seeded(corpus, settings, seeds)}
+
+
+def ablation_plan(corpora: Iterable[Corpus], seeds: int, settings: Settings = RECIPE) -> Plan:
+    """Each part left out in turn."""
+    return {
+        f"{corpus.name}: {name}": _seeded(corpus, replace(settings, **changes), seeds)
+        for (name, changes), corpus in product(ABLATIONS.items(), list(map(_resplit, corpora)))
+    }
+
+
+def clockwork_search_plan(corpus: Corpus) -> Plan:
+    """Each clock for each of the thesis's six models."""
+    blind = _blind(corpus)
+    return {
+        model: [
+            Trial(blind, replace(CLOCKWORK, model=model, hidden=hidden, periods=periods))
+            for hidden, periods in CLOCKS
+        ]
+        for model in published.TABLE_5_9
+    }
+
+
+def clockwork_plan(corpus: Corpus, search: Runs, seeds: int) -> Plan:
+    chosen = {model: best_on_validation(trials).settings for model, trials in search.items()}
+    return {model: _seeded(corpus, settings, seeds) for model, settings in chosen.items()}
+
+
+def _seeded(corpus: Corpus, settings: Settings, seeds: int) -> Sequence[Trial]:
+    return [Trial(corpus, seeded) for seeded in fresh_seeds(settings, seeds)]
+
+
+def _blind(corpus: Corpus) -> Corpus:
+    """No test split, and no validation sentence that training has too."""
+    seen = {sentence.words for sentence in corpus.train}
+    return replace(corpus, valid=tuple(s for s in corpus.valid if s.words not in seen), test=())
+
+
+def _resplit(corpus: Corpus) -> Corpus:
+    draw = random.Random(0).random
+    pool = tuple(sorted([*corpus.train, *corpus.valid], key=lambda _: draw()))
+    size = min(ABLATION_TRAIN, len(corpus.train))
+    return _blind(replace(corpus, train=pool[:size], valid=pool[size:][:ABLATION_VALID]))

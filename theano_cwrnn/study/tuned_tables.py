@@ -1,0 +1,73 @@
+"""The tables of the default recipe."""
+
+from collections.abc import Sequence
+from statistics import fmean, median
+
+from theano_cwrnn.models import MODELS
+from theano_cwrnn.study import published
+from theano_cwrnn.study.epoch_times import EpochTimes
+from theano_cwrnn.study.records import Record, Runs, scores_on_test
+from theano_cwrnn.study.slides import by_column
+from theano_cwrnn.study.table import NOTHING, Table, mean, mean_and_sd, number
+from theano_cwrnn.study.thesis import failures
+from theano_cwrnn.study.tuned import ABLATION_TRAIN, ABLATION_VALID, DEFAULT
+
+
+def default_table(runs: Runs) -> Table:
+    """Test scores of the recipe as it ships."""
+    rows = []
+    for name, records in runs.items():
+        intents = [run.intent_accuracy for run in records if run.intent_accuracy is not None]
+        scores = scores_on_test(records)
+        cells = [mean_and_sd(scores), mean_and_sd(intents), str(len(scores)), _size(records)]
+        rows.append([records[0].data, name.rpartition(": ")[2], *cells])
+    columns = ["Corpus", "Model", "Test F1", "Intent accuracy", "Runs", "Parameters"]
+    note = "Words only, with no pretrained vectors. ± is the sd over seeds."
+    return Table("The tuned recipe", columns, rows, [note, *failures(runs)])
+
+
+def ablation_table(runs: Runs) -> Table:
+    """Validation F1 of the default, and the change when a part is left out."""
+    f1 = {
+        corpus: {name: mean([r.valid_f1 for r in row if r.finished]) for name, row in rows.items()}
+        for corpus, rows in by_column(runs).items()
+    }
+    rows = []
+    for name in next(iter(f1.values())):
+        pairs = [(each[name] or 0, each[DEFAULT] or 0) for each in f1.values()]
+        values = [own if name == DEFAULT else own - default for own, default in pairs]
+        form = ".2f" if name == DEFAULT else "+.2f"
+        rows.append([name, *(number(value, form) for value in [*values, fmean(values)])])
+    note = (
+        f"Runs a cell: {len(next(iter(runs.values())))}. Each trains on {ABLATION_TRAIN:,} "
+        f"sentences, and is scored on up to {ABLATION_VALID:,} others that repeat none of them."
+    )
+    title = "Ablation: validation F1, and its change"
+    return Table(title, ["Variant", *f1, "Mean"], rows, [note, *failures(runs)])
+
+
+def clockwork_table(runs: Runs, default: Sequence[Record], times: EpochTimes | None) -> Table:
+    """The thesis's models under our recipe, against their published scores and the default."""
+    rows = []
+    for model, records in {**runs, **({DEFAULT: default} if default else {})}.items():
+        settings, scores = records[0].settings, scores_on_test(records)
+        cited, ours = published.SCORES.get(model), mean(scores)
+        periods = ",".join(map(str, settings.periods)) if cited else NOTHING
+        seconds = times and times.seconds.get(settings.model)
+        rows.append(
+            [
+                MODELS[settings.model].title + ("" if cited else " (the default)"),
+                *(str(settings.hidden), periods, number(cited), mean_and_sd(scores)),
+                number(ours - cited if ours and cited else None, "+.2f"),
+                *(str(len(scores)), _size(records), number(median(seconds) if seconds else None)),
+            ]
+        )
+    columns = ["Model", "Units", "Periods", "Published", "Test F1", "Diff.", "Runs"]
+    columns += ["Parameters", "Seconds an epoch"]
+    notes = ["This is our recipe, not the thesis's. Validation chose the units and periods."]
+    title = "Clockwork models on ATIS under the tuned recipe"
+    return Table(title, columns, rows, notes + failures(runs))
+
+
+def _size(records: Sequence[Record]) -> str:
+    return number(max(record.parameters for record in records) or None, ",")
