@@ -49,9 +49,10 @@ def widths(monkeypatch):
     return seen
 
 
-def steps(model, seed, lengths, compiler=None, **changes):
+def steps(model, seed, lengths, compiler=None):
     """The losses and the new weights, from a start, rate and order of the seed's own."""
-    network, rng = tiny_network(model, lr=0.5 / seed, **changes), np.random.default_rng(seed)
+    network = tiny_network(model, lr=0.5 / seed, drop_layers="all" if seed == 1 else "input")
+    rng = np.random.default_rng(seed)
     weights = {n: a + np.float32(0.1) for n, a in network.initial_weights(rng).items()}
     weights["E"] /= np.linalg.norm(weights["E"], axis=1, keepdims=True)
     sentences = random_sentences(*lengths).shuffled(rng)

@@ -35,6 +35,7 @@ def on_cluster(trials: Sequence[Trial], address: str, say: Callable[[str], None]
                     outcome = remote.read_outcome(future.result())
                 except KilledWorker as error:  # Dask has tried it on several workers
                     outcome = waiting[key].failed(error)
+                future.release()  # or Dask would run it again if its worker died
                 yield waiting[key], outcome
                 client.unpublish_dataset(key)
         finally:

@@ -70,12 +70,16 @@ def _apply(node: Apply, inputs: list[Any]) -> list[Any]:
         for old, value, is_known in zip(node.inputs, inputs, known, strict=True)
     ]
     fixed = Apply(node.op, operands, [output.type() for output in node.outputs])
-    arrays = [
-        jnp.asarray(value) if i == 0 and np.ndim(value) else value for i, value in enumerate(inputs)
-    ]
-    outputs = jax_funcify(node.op, node=fixed)(*arrays)
+    first, *rest = inputs if whole else map(_unwrapped, inputs)
+    outputs = jax_funcify(node.op, node=fixed)(jnp.asarray(first) if first.ndim else first, *rest)
     outputs = outputs if isinstance(outputs, list | tuple) else [outputs]
     return [jnp.asarray(new, old.dtype) for new, old in zip(outputs, node.outputs, strict=True)]
+
+
+def _unwrapped(value: Any) -> Any:
+    """JAX 0.10 would cut a factor such as 2**32 - 1 to 32 bits, and make it -1."""
+    large = value.dtype == np.int64 and np.any(np.abs(value) >= 2**31)
+    return value.astype(np.float32) if large else value
 
 
 @jax_funcify.register(Loop)
