@@ -60,7 +60,8 @@ def _training(field: Entrants, with_theano: Entrants, theano_all: bool) -> Itera
     cwrnn, jax = Settings(), field["JAX"]
     yield case("full-epoch", "CW-RNN, every sentence", cwrnn, OURS | {"JAX": jax})
     for model, row in MODELS.items():
-        on_theano = model == "cwrnn" or (theano_all and not _is_gated(model))
+        in_thesis = not (_is_gated(model) or row.dialog_aware)
+        on_theano = model == "cwrnn" or (theano_all and in_thesis)
         yield case(model, row.title, _settings(model), with_theano if on_theano else field)
     smallest, largest = Settings(window=3), Settings(window=9, embedding=100)
     yield case("smallest", "CW-RNN, window 3", smallest, with_theano)

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.workload import Sentences, Workload
+from benchmarks.workload import HISTORY_BITS, Sentences, Workload
 from theano_cwrnn.corpus import Corpus, load_corpus
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings
@@ -32,5 +32,6 @@ def workload(
 ) -> Workload:
     """These tasks, with the weights that we would start from on the named corpus."""
     vocabulary = corpus(name).vocabulary
-    network = Network(settings, n_words or len(vocabulary.words), len(vocabulary.labels))
+    n_words = n_words or len(vocabulary.words)
+    network = Network(settings, n_words, len(vocabulary.labels), n_bits=HISTORY_BITS)
     return Workload(settings, network.initial_weights(np.random.default_rng(0)), tasks)

@@ -15,6 +15,7 @@ Ids: TypeAlias = NDArray[np.integer[Any]]
 
 # JAX compiles for every sentence length, so a sample has only this many.
 DISTINCT_LENGTHS = 4
+HISTORY_BITS = 64
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,13 @@ class Workload:
     settings: Settings
     weights: dict[str, NDArray[np.float32]]
     tasks: dict[str, Sentences]
+
+    def history(self, sentences: Sentences) -> NDArray[np.float32] | None:
+        """A dialog-aware model's bits, a row a word. Their values do not affect the time."""
+        if not self.settings.row.dialog_aware:
+            return None
+        shape = (len(sentences.words), HISTORY_BITS)
+        return np.random.default_rng(0).integers(2, size=shape).astype(np.float32)
 
     def save(self, folder: Path) -> None:
         """Not as a pickle, which Theano's older NumPy could not read."""

@@ -26,7 +26,9 @@ class Contender(Peer):
     def __init__(self, work: Workload) -> None:
         super().__init__(work)
         self.learn = jax.jit(self._learn, donate_argnums=0)
-        self.predict = jax.jit(lambda p, ids: self.scores(p, p["E"][ids]).argmax(-1))
+        self.predict = jax.jit(
+            lambda p, ids, bits=None: self.scores(p, p["E"][ids], bits).argmax(-1)
+        )
 
     def reset(self, drop_rate: float) -> None:
         self.weights = {name: jnp.array(array) for name, array in self.start.items()}
@@ -35,7 +37,8 @@ class Contender(Peer):
     def train(self, sentences: Sentences) -> Pass:
         ids = [self.padded(words) for words in sentences.cut(sentences.words[:, None])]
         seeds = np.random.default_rng(0).integers(2**32, size=len(ids), dtype=np.uint32)
-        steps = jax.device_put(list(zip(ids, sentences.cut(sentences.labels), seeds, strict=True)))
+        labels, bits = sentences.cut(sentences.labels), self.bits(sentences)
+        steps = jax.device_put(list(zip(ids, labels, seeds, bits, strict=True)))
 
         def sweep() -> list[Array]:
             losses = []
@@ -47,15 +50,15 @@ class Contender(Peer):
 
         return sweep
 
-    def best_labels(self, padded: Ids) -> Ids:
-        return np.asarray(self.predict(self.weights, padded))
+    def best_labels(self, padded: Ids, bits: Array) -> Ids:
+        return np.asarray(self.predict(self.weights, padded, bits))
 
     def _learn(
-        self, p: Arrays, keep: Array, ids: Array, labels: Array, seed: Array
+        self, p: Arrays, keep: Array, ids: Array, labels: Array, seed: Array, bits: Array = None
     ) -> tuple[Arrays, Array]:
         def cost(dense: Arrays, embedded: Array) -> tuple[Array, Array]:
             thinned = {n: _drop(dense[n], keep, seed, i) for i, n in enumerate(self.dropped)}
-            scores = jax.nn.log_softmax(self.scores(dense | thinned, embedded)[:, 0])
+            scores = jax.nn.log_softmax(self.scores(dense | thinned, embedded, bits)[:, 0])
             losses = -(scores * jax.nn.one_hot(labels, scores.shape[1])).sum(1)
             return losses.sum() / (labels >= 0).sum(), losses  # a label of -1 is padding
 

@@ -1,26 +1,29 @@
 """Our engine. On Theano it runs the same graphs with none of our rewrites."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.contenders import Pass
-from benchmarks.workload import Ids, Sentences, Workload
+from benchmarks.workload import HISTORY_BITS, Ids, Sentences, Workload
 from theano_cwrnn.backend import aligned
 from theano_cwrnn.backend.library import IS_THEANO
 from theano_cwrnn.network import Network
 from theano_cwrnn.training.encoding import Encoded
 from theano_cwrnn.training.engine import Engine
 
+Columns = dict[str, NDArray[Any]]
+
 
 class Contender:
     libraries = ("theano",) if IS_THEANO else ("pytensor", "numba")
 
     def __init__(self, work: Workload) -> None:
-        self.start = work.weights
-        self.engine = Engine(
-            Network(work.settings, len(self.start["E"]) - 1, len(self.start["bo"]))
-        )
+        self.start, self.history = work.weights, work.history
+        n_words, n_labels = len(self.start["E"]) - 1, len(self.start["bo"])
+        self.engine = Engine(Network(work.settings, n_words, n_labels, n_bits=HISTORY_BITS))
 
     def reset(self, drop_rate: float) -> None:
         network = self.engine.network
@@ -31,18 +34,23 @@ class Contender:
 
     def train(self, sentences: Sentences) -> Pass:
         noise = np.random.default_rng(0).integers(2**32, size=len(sentences.words), dtype=np.uint32)
-        columns = {"words": sentences.words, "labels": sentences.labels, "noise": noise}
+        columns = self._inputs(sentences) | {"labels": sentences.labels, "noise": noise}
         encoded = Encoded(columns, sentences.spans)
         return lambda: [self.engine.train(self.weights, encoded)]
 
     def tag(self, sentences: Sentences) -> Pass:
-        encoded = Encoded({"words": sentences.words}, sentences.spans)
+        encoded = Encoded(self._inputs(sentences), sentences.spans)
         return lambda: [self.engine.tag(self.expected, encoded)]
 
     def tag_singly(self, sentences: Sentences) -> Pass:
-        def tag(words: Ids) -> Ids:
-            encoded = Encoded({"words": words}, np.array([[0, len(words)]]))
+        def tag(columns: Columns) -> Ids:
+            encoded = Encoded(columns, np.array([[0, len(columns["words"])]]))
             return self.engine.tag(self.expected, encoded)
 
-        singles = sentences.cut(sentences.words)
-        return lambda: [tag(words) for words in singles]
+        inputs = self._inputs(sentences).items()
+        singles = [{name: rows[a:b] for name, rows in inputs} for a, b in sentences.spans]
+        return lambda: [tag(columns) for columns in singles]
+
+    def _inputs(self, sentences: Sentences) -> Columns:
+        bits = self.history(sentences)
+        return {"words": sentences.words} | ({} if bits is None else {"history": bits})

@@ -31,7 +31,7 @@ class Peer(ABC):
 
     def __init__(self, work: Workload) -> None:
         self.settings, self.row = work.settings, work.settings.row
-        self.start = _stacked(work.weights)
+        self.start, self.history = _stacked(work.weights), work.history
         self.step = getattr(self, self.row.cell)
         clock = Clock(self.settings.hidden, self.settings.clock_periods)
         self.periods = clock.unit_periods()
@@ -55,10 +55,10 @@ class Peer(ABC):
         """Equal parts of the last axis."""
 
     @abstractmethod
-    def best_labels(self, padded: Ids) -> Ids:
+    def best_labels(self, padded: Ids, bits: Array) -> Ids:
         """Tag one batch."""
 
-    def scores(self, p: Arrays, embedded: Array) -> Array:
+    def scores(self, p: Arrays, embedded: Array, bits: Array) -> Array:
         x = self.windows(embedded, self.settings.window)
         if self.row.convolutional:
             x = self.convolution(x, p["F"])
@@ -67,7 +67,10 @@ class Peer(ABC):
             h = h + self.xp.flip(self.layer(p, self.xp.flip(x, (0,)), "backward."), (0,))
         if self.row.deep:
             h = self.layer(p, h @ p["transform"], "upper.")
-        return h if "scores0" in p else h @ p["Wo"] + p["bo"]
+        scores = h if "scores0" in p else h @ p["Wo"] + p["bo"]
+        if self.row.dialog_aware:
+            scores = scores + self.xp.tanh(bits @ p["Wd"] + p["bd"]) @ p["Wdo"]
+        return scores
 
     def convolution(self, x: Array, F: Array) -> Array:
         """By FFT along the features, since the filter is as wide as they are."""
@@ -125,22 +128,30 @@ class Peer(ABC):
         ids[margin : margin + len(words)] = words
         return ids
 
+    def bits(self, sentences: Sentences, places: list[Ids] | None = None) -> list[Array]:
+        """The history of each (time, batch) of places, or else of each sentence. It may be None."""
+        places = places or sentences.cut(np.arange(len(sentences.words))[:, None])
+        history = self.history(sentences)
+        return [None if history is None else history[place] for place in places]
+
     def tag(self, sentences: Sentences) -> Pass:
         starts, lengths = sentences.spans[:, 0], sentences.lengths
         places = [starts[lengths == n] + np.arange(n)[:, None] for n in np.unique(lengths)]
         batches = [self.padded(sentences.words[batch]) for batch in places]
+        histories = self.bits(sentences, places)
 
         def tag_batches() -> list[Ids]:
             labels = np.empty_like(sentences.words)
-            for place, batch in zip(places, batches, strict=True):
-                labels[place] = self.best_labels(batch)
+            for place, batch, bits in zip(places, batches, histories, strict=True):
+                labels[place] = self.best_labels(batch, bits)
             return [labels]
 
         return tag_batches
 
     def tag_singly(self, sentences: Sentences) -> Pass:
-        singles = sentences.cut(sentences.words[:, None])
-        return lambda: [self.best_labels(self.padded(words)) for words in singles]
+        columns = sentences.cut(sentences.words[:, None])
+        singles = list(zip(columns, self.bits(sentences), strict=True))
+        return lambda: [self.best_labels(self.padded(words), bits) for words, bits in singles]
 
 
 def _stacked(weights: Arrays) -> Arrays:

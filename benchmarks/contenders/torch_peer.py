@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from benchmarks.contenders import Pass
-from benchmarks.contenders.peer import Arrays, Peer
+from benchmarks.contenders.peer import Array, Arrays, Peer
 from benchmarks.workload import Ids, Sentences, Workload
 
 torch.set_flush_denormal(True)
@@ -34,17 +34,18 @@ class Contender(Peer):
         singles = sentences.cut(sentences.words[:, None])
         ids = [torch.tensor(self.padded(words)[:, 0]).long() for words in singles]
         labels = [torch.tensor(labels).long() for labels in sentences.cut(sentences.labels)]
-        return lambda: list(map(self._learn, ids, labels))
+        bits = list(map(_tensor, self.bits(sentences)))
+        return lambda: list(map(self._learn, ids, labels, bits))
 
     @torch.inference_mode()
-    def best_labels(self, padded: Ids) -> Ids:
+    def best_labels(self, padded: Ids, bits: Array) -> Ids:
         embedded = torch.embedding(self.E, torch.from_numpy(padded))
-        return self.scores(self.dense, embedded).numpy().argmax(-1)
+        return self.scores(self.dense, embedded, _tensor(bits)).numpy().argmax(-1)
 
-    def _learn(self, ids: Tensor, labels: Tensor) -> Tensor:
+    def _learn(self, ids: Tensor, labels: Tensor, bits: Tensor | None) -> Tensor:
         p, lr, embedded = self.dense, self.settings.lr, self.E.index_select(0, ids).requires_grad_()
         thinned = {n: p[n] * torch.empty_like(p[n]).bernoulli_(self.keep) for n in self.dropped}
-        scores = self.scores(p | thinned, embedded[:, None]).squeeze(1)
+        scores = self.scores(p | thinned, embedded[:, None], bits).squeeze(1)
         losses = torch.nn.functional.cross_entropy(scores, labels, reduction="none")
         losses.mean().backward()
         with torch.no_grad():
@@ -90,6 +91,10 @@ class Contender(Peer):
 
     def split(self, gates: Tensor, parts: int) -> list[Tensor]:
         return list(gates.chunk(parts, -1))
+
+
+def _tensor(bits: Array) -> Tensor | None:
+    return None if bits is None else torch.from_numpy(bits)
 
 
 def _pass_back(matrix: Tensor, factors: Tensor, by_drives: Tensor) -> None:
