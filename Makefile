@@ -46,7 +46,7 @@ help:
 	@echo 'make demo            Table 5.9 on a small synthetic corpus, offline'
 	@echo 'make report          one HTML page of the committed study, with no training'
 	@echo 'make study           run the whole study again, into results/  [PARTS=...]'
-	@echo 'make bench           time us beside JAX, PyTorch and Theano  [CONLLEVAL_PL=path] [BENCH=options]'
+	@echo 'make bench           time us beside CRFsuite, JAX, PyTorch and Theano  [CONLLEVAL_PL=path] [BENCH=options]'
 	@echo 'make bench-device    check and time DEVICE=gpu or jax-cpu  [BENCH=options]'
 	@echo 'make setup, test, lint, lock'
 	@echo 'BACKEND=theano runs any of them on Theano 1.0.5.'

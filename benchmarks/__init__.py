@@ -1,1 +1,1 @@
-"""Our speed and memory, beside JAX, PyTorch, Theano and conlleval.pl. Linux only."""
+"""Our speed and memory, beside CRFsuite, JAX, PyTorch, Theano and conlleval.pl. Linux only."""

@@ -1,4 +1,4 @@
-"""Run the cases that have no result yet, then print the tables."""
+"""Run the cases that have no result for this commit and processor, then print the tables."""
 
 import argparse
 import shutil
@@ -24,9 +24,9 @@ def main() -> int:
     options.out.mkdir(parents=True, exist_ok=True)
     path, source = options.out / "bench.json", results.provenance(_command(options))
     done, failed = results.load(path), []
-    wanted = options.only or [name for name in names if name not in done]
+    wanted = options.only or [n for n in names if not results.is_current(done.get(n), source)]
     if kept := len(set(done) - set(wanted)):
-        print(f"Reusing {kept} cases that this commit has finished in {path}.", file=sys.stderr)
+        print(f"Keeping {kept} cases of {path}.", file=sys.stderr)
     for case in (case for case in cases if case.name in wanted):
         if case.measure is None:
             print(f"{case.name}: skipped, as it needs --perl", file=sys.stderr)
@@ -40,9 +40,7 @@ def main() -> int:
             failed.append(case.name)
             done.pop(case.name, None)  # an older result must not stand in for it
         write_json(path, done)
-    text = report(cases, done)
-    (options.out / "bench.rst").write_text(text, encoding="utf-8")
-    print(text)
+    print(report(cases, done))
     if failed:
         print(f"Failed: {', '.join(failed)}", file=sys.stderr)
     return 1 if failed else 0
@@ -51,11 +49,11 @@ def main() -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     add = parser.add_argument
-    add("--peers", type=_python, required=True, metavar="PYTHON", help="one with JAX and PyTorch")
+    add("--peers", type=_python, required=True, metavar="PYTHON", help="one with the peers")
     add("--theano", type=_python, required=True, metavar="PYTHON", help="one with Theano 1.0.5")
     add("--theano-all", action="store_true", help="run Theano on all ten of the thesis's models")
     add("--perl", type=_file, metavar="SCRIPT", help="conlleval.pl, to compare our scorer with")
-    add("--only", nargs="+", default=[], metavar="NAME", help="run these cases, even if done")
+    add("--only", nargs="+", default=[], metavar="NAME", help="rerun these, and keep the rest")
     add("--out", type=Path, default="runs/bench", metavar="DIR", help="default: %(default)s")
     return parser
 

@@ -5,22 +5,27 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from benchmarks import commands, limits, races
+from benchmarks import commands, default_tagger, limits, races
 from benchmarks.races import OURS, Entrant, Entrants
 from benchmarks.results import Figures
 from benchmarks.scoring import scoring
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.settings import Settings, doubling_periods
 
+DEFAULT_TRAINING = "Default training, side by side on a core each"
+DEFAULT_TAGGING = "The default tagger, from words to labels: time for a sentence"
 TRAINING = "An epoch with validation"
 TAGGING = "Tagging"
 SCORING = "Scoring"
 LIMITS = "Scaling, memory and start-up"
 
+CORPORA = {"atis": "ATIS", "snips": "SNIPS", "mit-restaurant": "MIT Restaurant"}
+MOST_MODEL_MB = 10
+
 
 @dataclass(frozen=True)
 class Case:
-    """The bounds are on a ratio to the fastest peer or, under `LIMITS`, on a value in ``unit``."""
+    """The bounds are on a ratio to the fastest peer, or on a value of ours in ``unit``."""
 
     table: str
     name: str
@@ -35,11 +40,23 @@ def all_cases(peers: str, theano: str, perl: Path | None, theano_all: bool) -> l
     field = OURS | {"JAX": Entrant("jax_peer", peers), "PyTorch": Entrant("torch_peer", peers)}
     score = partial(scoring, perl, 1_000_000) if perl else None
     return [
+        *_default_tagger(peers),
         *_training(field, field | {"Theano": Entrant("ours", theano)}, theano_all),
         *_tagging(field),
         Case(SCORING, "conlleval", "conlleval, a million lines", score, 3),
         *_limits(),
     ]
+
+
+def _default_tagger(peers: str) -> Iterator[Case]:
+    training = partial(Case, DEFAULT_TRAINING, unit=" s")
+    for corpus, title in CORPORA.items():
+        measure = partial(default_tagger.training, peers, corpus)
+        yield training(f"train-{corpus}", title, measure, at_most=180 if corpus == "atis" else None)
+        measure = partial(default_tagger.tagging, peers, corpus)
+        yield Case(DEFAULT_TAGGING, f"predict-{corpus}", title, measure, at_least=1)
+    measure = partial(default_tagger.cold_training, "atis")
+    yield training("train-atis-cold", "ATIS, alone with a cold cache", measure, at_most=180)
 
 
 def _settings(model: str) -> Settings:

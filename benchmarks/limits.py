@@ -1,19 +1,16 @@
 """What we are held to with no peer: scaling, memory and starting up."""
 
-import os
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 import numpy as np
 
 from benchmarks.inputs import split, workload
-from benchmarks.processes import CORES, BenchmarkError, Finished, run
+from benchmarks.processes import CORES, Finished, cold_cache, run, two_cores
 from benchmarks.races import OURS, race
 from benchmarks.results import Figures
 from benchmarks.workload import Sentences
-from theano_cwrnn.paths import cache_folder
 from theano_cwrnn.settings import Settings
 
 TRIAL_EPOCHS = 15
@@ -46,12 +43,11 @@ def training_memory() -> Figures:
 
 def two_trials() -> Figures:
     """Trials finished in a given time, each in a process of its own, start-up included."""
-    if len(CORES) < 2:
-        raise BenchmarkError("Two trials at once need two cores.")
+    cores = two_cores()
     _trial("cwrnn")
     alone = _trial("cwrnn", TRIAL_EPOCHS).seconds
     with ThreadPoolExecutor() as pool:
-        pair = pool.map(lambda core: _trial("cwrnn", TRIAL_EPOCHS, core).seconds, CORES[-2:])
+        pair = pool.map(lambda core: _trial("cwrnn", TRIAL_EPOCHS, core).seconds, cores)
     together = max(pair)
     return {"value": 2 * alone / together, "alone": alone, "together": together}
 
@@ -62,11 +58,8 @@ def warm_start(model: str) -> Figures:
 
 
 def cold_start(model: str) -> Figures:
-    # The corpus stays where it is: only compiled code is to be missing.
-    data = os.environ.get("CWRNN_DATA") or str(cache_folder() / "data")
-    with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as pytensors:
-        flags = f"base_compiledir={pytensors}"
-        trial = _trial(model, CWRNN_DATA=data, CWRNN_CACHE=ours, PYTENSOR_FLAGS=flags)
+    with cold_cache() as env:
+        trial = _trial(model, **env)
     return {"value": _start_up(trial), "peak_mb": trial.peak_mb}
 
 

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from theano_cwrnn.paths import cache_folder
+
 ROOT = Path(__file__).parent.parent
 CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else [0]
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
@@ -57,6 +59,21 @@ def first_answer(command: Sequence[object], line: str) -> float:
         if not process.stdout.readline():
             raise BenchmarkError(f"{line!r} got no answer.")
         return time.monotonic() - began
+
+
+def two_cores() -> list[int]:
+    if len(CORES) < 2:
+        raise BenchmarkError("Two processes side by side need two cores.")
+    return CORES[-2:]
+
+
+@contextmanager
+def cold_cache() -> Iterator[dict[str, str]]:
+    """An environment that has the corpora, but no compiled code."""
+    data = os.environ.get("CWRNN_DATA") or str(cache_folder() / "data")
+    with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as pytensors:
+        flags = f"base_compiledir={pytensors}"
+        yield {"CWRNN_DATA": data, "CWRNN_CACHE": ours, "PYTENSOR_FLAGS": flags}
 
 
 @contextmanager

@@ -1,54 +1,46 @@
 """The results as reStructuredText, whose simple tables suit a terminal too."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from textwrap import fill
 
-from benchmarks.agreement import COMPARED_SENTENCES
-from benchmarks.cases import LIMITS, SCORING, TAGGING, TRAINING, Case
-from benchmarks.races import TAGGING_SAMPLE, TRAINING_SAMPLE
+from benchmarks.cases import (
+    DEFAULT_TAGGING,
+    DEFAULT_TRAINING,
+    LIMITS,
+    MOST_MODEL_MB,
+    SCORING,
+    TAGGING,
+    TRAINING,
+    Case,
+)
+from benchmarks.method import AGAINST_CRFSUITE, COSTS, METHOD
 from benchmarks.results import Figures, Results
-from benchmarks.worker import LEAST_PASSES
-from benchmarks.workload import DISTINCT_LENGTHS
-
-METHOD = f"""\
-Each contender runs alone, in float32, on one core with one thread, from the same weights. Unless
-a row says otherwise the corpus is ATIS, the window 7 and the embedding 50, with 200 hidden units,
-or 100 for the LSTM and the GRU. A time is the median of at least {LEAST_PASSES} passes, after one
-that compiles. JAX compiles for each sentence length, so all contenders are timed on a seeded sample
-with the middle lengths of {DISTINCT_LENGTHS} quantiles, and the time is scaled by the number of
-words. An epoch's sample is {TRAINING_SAMPLE} training sentences and the same share of the
-validation split; the row "every sentence" is not sampled. Tagging a corpus is scaled from
-{TAGGING_SAMPLE:,} sentences to ATIS's training split. Tagging runs from word ids to label ids, with
-everyone's sentences grouped by length beforehand; F1 is left out. Each word's loss in the first
-{COMPARED_SENTENCES} sentences, and the labels, must agree with ours; DropConnect is checked at rate
-0 and timed at 0.2. A ratio is the fastest peer's time over ours. Theano runs our own graph, without
-our rewrites."""
-COSTS = """\
-Compiling is what the first pass took beyond the median. For JAX it covers only the lengths that
-were timed. For us and Theano it is the time to load from the cache on disk, if that was warm."""
+from benchmarks.sources import marked, sources
 
 Row = list[str]
 
 
 def report(cases: Sequence[Case], results: Results) -> str:
     figures = {name: result["figures"] for name, result in results.items()}
-    training, tagging, scoring, limits = (
-        [case for case in cases if case.table == table]
-        for table in (TRAINING, TAGGING, SCORING, LIMITS)
+    default_training, default_tagging, training, tagging, scoring, limits = (
+        [marked(case, results) for case in cases if case.table == table]
+        for table in (DEFAULT_TRAINING, DEFAULT_TAGGING, TRAINING, TAGGING, SCORING, LIMITS)
     )
     raced = [case for case in (*training, *tagging, *scoring) if case.name in figures]
     blocks = [
-        fill(METHOD, 100),
+        _paragraph(AGAINST_CRFSUITE),
+        _table(DEFAULT_TRAINING, _default_training_rows(default_training, figures)),
+        _table(DEFAULT_TAGGING, _race_rows(default_tagging, figures)),
+        _paragraph(METHOD),
         _table(TRAINING, _race_rows(training, figures)),
-        _clockwork_gain(figures),
+        _clockwork_gain(results),
         _table(TAGGING, _race_rows(tagging, figures)),
         _table(SCORING, _race_rows(scoring, figures)),
         _table(LIMITS, _limit_rows(limits, figures)),
         _table("Compiling and peak memory", _by_contender(raced, figures, _cost)) if raced else "",
-        fill(COSTS, 100),
-        fill(_sources(results), 100, break_on_hyphens=False),
+        _paragraph(COSTS),
+        *map(_paragraph, sources(results)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -80,6 +72,25 @@ def _race_rows(cases: Sequence[Case], figures: Figures) -> list[Row]:
     return [[*header, "Ratio", "Required", "Met"], *rows]
 
 
+def _default_training_rows(cases: Sequence[Case], figures: Figures) -> list[Row]:
+    rows = [["Case", "ours", "CRFsuite", "Required", "Met"]]
+    for case in cases:
+        ours, theirs = (figures.get(case.name, {}).get(who, {}) for who in ("ours", "CRFsuite"))
+        free = replace(case, at_most=None)
+        for key, name, form, bound in (
+            ("seconds", "time", "{:.1f} s", case),
+            ("f1", "test F1", "{:.2f}", free),
+            ("model_mb", "model", "{:.2f} MB", replace(case, at_most=MOST_MODEL_MB, unit=" MB")),
+            ("peak_mb", "peak memory", "{:.0f} MB", free),
+        ):
+            if key in ours:
+                shown = (form.format(each[key]) if each else "" for each in (ours, theirs))
+                rows.append([f"{case.title}: {name}", *shown, *verdict(bound, ours[key])[1:]])
+        if not ours:
+            rows.append([case.title, "not run", "", *verdict(case, None)[1:]])
+    return rows
+
+
 def _limit_rows(cases: Sequence[Case], figures: Figures) -> list[Row]:
     rows = [[c.title, *verdict(c, figures.get(c.name, {}).get("value"))] for c in cases]
     for case in cases:  # only a cold start includes the compiler's memory
@@ -101,10 +112,11 @@ def _by_contender(
     return [["Case", *names], *rows]
 
 
-def _clockwork_gain(figures: Figures) -> str:
-    if not {"cwrnn", "elman"} <= figures.keys():
+def _clockwork_gain(results: Results) -> str:
+    elman, cwrnn = results.get("elman"), results.get("cwrnn")
+    if not (elman and cwrnn and elman["cpu"] == cwrnn["cpu"]):
         return ""
-    gain = figures["elman"]["ours"]["seconds"] / figures["cwrnn"]["ours"]["seconds"]
+    gain = elman["figures"]["ours"]["seconds"] / cwrnn["figures"]["ours"]["seconds"]
     return f"Our CW-RNN is {gain:.2f}× as fast as our Elman RNN of the same size."
 
 
@@ -118,16 +130,8 @@ def _cost(entry: Figures) -> str:
     return f"{compiling}{entry['peak_mb']:.0f} MB"
 
 
-def _sources(results: Results) -> str:
-    seen: dict[str, set[str]] = defaultdict(set)
-    for result in results.values():
-        entries = [entry for entry in result["figures"].values() if isinstance(entry, dict)]
-        facts = [{"CPU": result["cpu"], "commit": result["commit"]}, result["versions"]]
-        for source in [*facts, *(entry.get("versions", {}) for entry in entries)]:
-            for name, value in source.items():
-                seen[name].add(value)
-    listed = "; ".join(f"{name} {', '.join(sorted(values))}" for name, values in seen.items())
-    return listed and f"Measured with: {listed}."
+def _paragraph(text: str) -> str:
+    return fill(text, 100, break_on_hyphens=False)
 
 
 def _table(title: str, rows: Sequence[Row]) -> str:

@@ -1,4 +1,4 @@
-"""Train on ATIS as a user would: ``python -m benchmarks.trial MODEL EPOCHS``.
+"""Train on ATIS by the thesis's recipe: ``python -m benchmarks.trial MODEL EPOCHS``.
 
 It prints the time at which its first training step was done.
 """

@@ -1,10 +1,8 @@
 """Time one contender on a saved workload: ``python -m benchmarks.worker MODULE FOLDER``."""
 
 import json
-import platform
 import sys
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -13,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.contenders import Pass, Tasks
+from benchmarks.results import library_versions
 from benchmarks.workload import Workload
 
 LEAST_PASSES = 3
@@ -31,8 +30,7 @@ def measure(contender: Tasks, work: Workload) -> dict[str, Any]:
             times.append(_timed(contender, one_pass, work.settings.drop_rate)[0])
         seconds[task] = median(times)
         compiling += max(0, first - seconds[task])
-    versions = {name: version(name) for name in ("numpy", *contender.libraries)}
-    versions["python"] = platform.python_version()
+    versions = library_versions(("numpy", *contender.libraries))
     return {"passes": seconds, "compile": compiling, "versions": versions, "outputs": outputs}
 
 
