@@ -115,3 +115,40 @@ def crf_paths(scores, transitions, names):
     before = np.pad(paths, [(0, 0), (1, 0)])[:, :-1]
     totals = (scores[np.arange(len(scores)), paths] + transitions[before, paths]).sum(axis=1)
     return dict(zip(map(tuple, paths.tolist()), softmax(totals), strict=True))
+
+
+def tuned_scores(weights, features, settings, names, history):
+    """One sentence's label scores and intent scores under the tuned recipe."""
+    w, row = {name: np.asarray(a, np.float64) for name, a in weights.items()}, settings.row
+    edge = np.full((settings.window // 2, features.shape[1]), -1)
+    x = windows(w["E"][np.vstack([edge, features, edge])].sum(axis=1), settings.window)
+    x = convolved(x, w["F"]) if row.convolutional else x
+    run = gated if row.cell in ("lstm", "gru") else clockwork
+    h = run(w, x, settings)
+    if row.bidirectional:
+        h = np.hstack([h, run(layer(w, "backward."), x[::-1], settings)[::-1]])
+    if row.deep:
+        h = run(layer(w, "upper."), h @ w["transform"], settings)
+    scores = h.mean(axis=0) @ w["Ws"]
+    if row.cell in ("hybrid", "jordan"):
+        scores = scores + h
+    else:
+        scores = scores + h @ w["Wo"] + w["bo"] + h @ w["Wp"] @ shared_parts(names)
+    if row.dialog_aware:
+        scores += np.tanh(history @ w["Wd"] + w["bd"]) @ w["Wdo"]
+    return scores, h.mean(axis=0) @ w["Wi"] + w["bi"]
+
+
+def shared_parts(names):
+    assert names == ("O", "B-a", "I-a", "B-b", "I-b")
+    no_role, a, opening, inside, b = "11111", "01100", "01010", "00101", "00011"
+    return np.array([list(map(int, part)) for part in (no_role, a, opening, inside, b)])
+
+
+def adam(weight, slopes, lr):
+    """The weight after a step for each of the slopes (Kingma and Ba, 2015, algorithm 1)."""
+    mean = square = 0
+    for t, slope in enumerate(slopes, start=1):
+        mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
+        weight = weight - lr * mean / (1 - 0.9**t) / (np.sqrt(square / (1 - 0.99**t)) + 1e-7)
+    return weight

@@ -3,9 +3,17 @@
 import sys
 
 import numpy as np
-from tiny import EVERY_MODEL, after_training, random_sentences, random_weights, tiny_network
+from tiny import (
+    EVERY_MODEL,
+    after_training,
+    random_examples,
+    random_sentences,
+    random_weights,
+    tiny_network,
+)
 
 from theano_cwrnn.training.engine import Engine
+from theano_cwrnn.training.updates import empty_memory
 
 # Whole registers of units are idle at this size, and masked weights start at zero.
 FULL_SIZE = {"hidden": 200, "periods": (1, 2, 4, 8), "embedding": 30, "lr": 0.1}
@@ -27,6 +35,20 @@ def first_steps(model, *, full_size=False, **options):
     }
 
 
+def first_tuned_steps(**options):
+    """The default model's losses and Adam's memory after two batches, and all that it then says."""
+    network = tiny_network("bi-lstm", recipe="tuned", lr=0.01)
+    engine, before = Engine(network, **options), random_weights(network)
+    sentences = random_examples(6, 6, 6, 1)
+    losses, after = after_training(engine, sentences.grouped(4)[0], before | empty_memory(before))
+    return {
+        "losses": losses,
+        **after,
+        **engine.read([network.expected(after)], sentences)._asdict(),
+    }
+
+
 if __name__ == "__main__":
+    np.savez(f"{sys.argv[1]}/tuned.npz", **first_tuned_steps())
     for model in EVERY_MODEL:
         np.savez(f"{sys.argv[1]}/{model}.npz", **first_steps(model))

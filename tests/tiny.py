@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from theano_cwrnn.corpus.schemes import to_iob2
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings
@@ -35,6 +36,18 @@ def random_sentences(*lengths):
         "history": rng.integers(2, size=(ends[-1], N_BITS)).astype("f"),
     }
     return Encoded(columns, np.stack([ends - lengths, ends], axis=1))
+
+
+def random_examples(*lengths):
+    """Sentences for the tuned recipe: features, well-formed labels, and an intent or none."""
+    sentences, rng = random_sentences(*lengths), np.random.default_rng(2)
+    words = sentences.columns["words"]
+    spellings = rng.integers(-1, N_WORDS, size=(len(words), 2), dtype=np.int32)
+    rows = sentences.cut([LABELS[label] for label in sentences.columns["labels"]])
+    labels = [LABELS.index(label) for row in rows for label in to_iob2(row)]
+    intents = np.repeat(np.arange(len(lengths)) % (N_INTENTS + 1) - 1, lengths)
+    columns = {"features": np.column_stack([words, spellings]), "labels": np.int32(labels)}
+    return Encoded(sentences.columns | columns | {"intents": np.int32(intents)}, sentences.spans)
 
 
 def after_training(engine, sentences, weights=None):

@@ -12,10 +12,8 @@ from tiny import EVERY_MODEL
 from theano_cwrnn.backend.library import theano
 from theano_cwrnn.versions import IS_THEANO
 
-pytestmark = [
-    pytest.mark.skipif(IS_THEANO, reason="the comparison is made from PyTensor's side"),
-    pytest.mark.parametrize("model", EVERY_MODEL),
-]
+pytestmark = pytest.mark.skipif(IS_THEANO, reason="the comparison is made from PyTensor's side")
+every_model = pytest.mark.parametrize("model", EVERY_MODEL)
 
 
 def assert_same(ours, theirs):
@@ -35,6 +33,7 @@ def on_theano(tmp_path_factory):
     return folder
 
 
+@every_model
 @pytest.mark.parametrize("full_size", [False, True])
 def test_rewrites_change_no_update(model, full_size):
     # The library's Python mode is slow to run, but has next to nothing to compile.
@@ -43,5 +42,10 @@ def test_rewrites_change_no_update(model, full_size):
     assert_same(steps.first_steps(model, full_size=full_size), plain)
 
 
+@every_model
 def test_theano_takes_the_same_steps(model, on_theano):
     assert_same(steps.first_steps(model), np.load(on_theano / f"{model}.npz"))
+
+
+def test_theano_takes_the_same_steps_under_the_tuned_recipe(on_theano):
+    assert_same(steps.first_tuned_steps(), np.load(on_theano / "tuned.npz"))

@@ -34,16 +34,30 @@ def test_a_model_of_format_1_still_opens_and_tags():
     assert tagger.predict([words]) == [["O", "O", "B-from_city", "O", "B-to_city"]]
 
 
+@pytest.mark.parametrize("name", ["format-1-bi-lstm", "format-1-gru", "format-2"])
+def test_a_saved_model_gives_the_labels_that_it_gave_when_it_was_saved(name):
+    folder = Path(__file__).parent / name
+    predicted = Tagger.load(folder).predict([sentence.words for sentence in DEMO.test[:20]])
+    assert list(map(" ".join, predicted)) == (folder / "labels.txt").read_text().splitlines()
+
+
 def test_the_saved_model_is_the_epoch_that_was_best_on_validation(finished):
     history = [json.loads(line) for line in (finished / "history.jsonl").read_text().splitlines()]
     assert [epoch["epoch"] for epoch in history] == [1, 2, 3, 4, 5]
     assert Tagger.load(finished).score(DEMO.valid).f1 == max(e["valid_f1"] for e in history)
 
 
-@pytest.mark.parametrize("model", ["cwrnn", "dropconnect-cwrnn"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        SMALL,
+        replace(SMALL, model="dropconnect-cwrnn"),
+        Settings(recipe="tuned", embedding=8, hidden=8, epochs=5, ensemble=2),
+    ],
+    ids=["cwrnn", "dropconnect", "tuned ensemble"],
+)
 @pytest.mark.parametrize("stop_after", [0, 2, 5])
-def test_a_resumed_run_ends_with_the_bytes_of_an_unbroken_one(tmp_path, model, stop_after):
-    settings = replace(SMALL, model=model)
+def test_a_resumed_run_ends_with_the_bytes_of_an_unbroken_one(tmp_path, settings, stop_after):
     train(tmp_path / "unbroken", settings)
     train(tmp_path / "broken", settings, stop_after=stop_after)
     assert len(train(tmp_path / "broken", settings, resume=True)) == 5 - stop_after

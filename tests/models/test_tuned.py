@@ -1,0 +1,107 @@
+"""The tuned recipe's graphs against a plain loop that takes one sentence at a time."""
+
+import numpy as np
+import pytest
+import reference
+from numpy.testing import assert_allclose
+from scipy.special import log_softmax, softmax
+from tiny import LABELS, after_training, random_examples, random_weights, tiny_network
+
+from theano_cwrnn.backend.library import theano
+from theano_cwrnn.training.engine import EMBEDDING_LR_RATIO, Engine
+from theano_cwrnn.training.updates import empty_memory
+
+SIZES = {"recipe": "tuned", "hidden": 3, "embedding": 2, "lr": 0.01, "dropout": 0, "drop_rate": 0}
+BATCH = random_examples(3, 3, 3)
+OTHER_CELLS = ["conv-cwrnn", "deep-cwrnn", "hybrid-cwrnn", "dialog-bi-gru"]
+
+
+@pytest.fixture(scope="module", params=["bi-lstm", *OTHER_CELLS])
+def engine(request):
+    """The default is compiled as for users. The library's Python mode spares the others that."""
+    network = tiny_network(request.param, **SIZES)
+    if request.param not in OTHER_CELLS:
+        return Engine(network)
+    with theano.config.change_flags(mode="FAST_COMPILE", cxx=""):
+        engine = Engine(network, rewrites=False)
+        engine.compile()
+    return engine
+
+
+def each_sentence(weights, settings, sentences=BATCH):
+    """Its paths' probabilities, its intent scores, and the right answers."""
+    names = ("features", "history", "labels", "intents")
+    columns = (sentences.cut(sentences.columns[name]) for name in names)
+    for features, history, labels, intents in zip(*columns, strict=True):
+        scores, by_intent = reference.tuned_scores(weights, features, settings, LABELS, history)
+        paths = reference.crf_paths(scores, weights["transitions"], LABELS)
+        yield paths, by_intent, tuple(labels), intents[0]
+
+
+def loss(weights, settings):
+    total = 0
+    for paths, by_intent, labels, intent in each_sentence(weights, settings):
+        total -= np.log(paths[labels])
+        if intent >= 0:
+            total -= settings.intent_weight * len(labels) * log_softmax(by_intent)[intent]
+    return total
+
+
+def step(engine, state):
+    return after_training(engine, BATCH.grouped(3)[0], state)
+
+
+def test_a_batchs_loss_and_gradient_are_those_of_its_sentences(engine):
+    before, settings = random_weights(engine.network), engine.network.settings
+    losses, after = step(engine, before | empty_memory(before))
+    assert losses.sum() == pytest.approx(loss(before, settings), rel=1e-5)
+    slopes = reference.finite_differences(lambda w: loss(w, settings) / settings.batch, before)
+    for name in before.keys() - {"E"}:
+        assert np.abs(slopes[name]).max() > 1e-5, f"{name} does not affect the loss"
+        assert_allclose(10 * after[f"mean/{name}"], slopes[name], atol=1e-5, err_msg=name)
+    # A row's step is its gradient, over the root of the sum that Adagrad keeps for it.
+    rates = EMBEDDING_LR_RATIO * settings.lr / np.sqrt(after["square/E"] + 1e-8)
+    assert_allclose(after["E"], before["E"] - rates * slopes["E"], atol=1e-4)
+
+
+def test_tagging_gives_the_likeliest_path_and_intent(engine):
+    weights, sentences = random_weights(engine.network), random_examples(4, 1, 4, 2, 4)
+    read = engine.read([engine.network.expected(weights)], sentences)
+    truth = each_sentence(weights, engine.network.settings, sentences)
+    for (start, end), (paths, by_intent, _, _) in zip(sentences.spans, truth, strict=True):
+        assert tuple(read.labels[start:end]) == max(paths, key=paths.get)
+        assert read.intents[start] == by_intent.argmax()
+        assert read.intent_confidences[start] == pytest.approx(softmax(by_intent).max(), abs=1e-5)
+
+
+def test_adam_steps_as_published_on_a_gradient_cut_down_to_length_five():
+    engine = Engine(tiny_network("bi-lstm", **SIZES))
+    engine.constants["batch"] = np.array(0.01, "f")  # so that the gradient is long
+    start = random_weights(engine.network)
+    states = [start | empty_memory(start)]
+    for _ in range(3):
+        states.append(step(engine, states[-1])[1])
+    slopes = {}
+    for name in start.keys() - {"E"}:
+        means = np.array([state[f"mean/{name}"] for state in states], np.float64)
+        slopes[name] = 10 * (means[1:] - 0.9 * means[:-1])
+        assert_allclose(
+            states[-1][name], reference.adam(start[name], slopes[name], 0.01), atol=2e-4
+        )
+    assert sum((each[0] ** 2).sum() for each in slopes.values()) == pytest.approx(25, rel=1e-4)
+
+
+def test_an_ensemble_decodes_the_mean_of_its_members_scores():
+    network = tiny_network("bi-lstm", **SIZES)
+    first, sentence = random_weights(network), random_examples(5)
+    members = [first, {name: np.flip(array).copy() for name, array in first.items()}]
+    features = sentence.columns["features"]
+    scores = [
+        reference.tuned_scores(w, features, network.settings, LABELS, None)[0] for w in members
+    ]
+    transitions = np.mean([weights["transitions"] for weights in members], axis=0)
+    paths = reference.crf_paths(np.mean(scores, axis=0), transitions, LABELS)
+    read = Engine(network).read(list(map(network.expected, members)), sentence)
+    assert tuple(read.labels) == max(paths, key=paths.get)
+    agreeing = [chance for path, chance in paths.items() if path[0] == read.labels[0]]
+    assert read.confidences[0] == pytest.approx(sum(agreeing), abs=1e-5)

@@ -1,0 +1,105 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from theano_cwrnn.corpus import Sentence, load_corpus
+from theano_cwrnn.corpus.schemes import from_iob2
+from theano_cwrnn.corpus.spelling import shape
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.tagger import Tagger
+from theano_cwrnn.training.loop import Trainer
+from theano_cwrnn.training.members import scatter
+from theano_cwrnn.training.progress import Epoch, Progress
+
+DEMO = load_corpus("demo")
+SMALL = Settings(recipe="tuned", embedding=16, hidden=16, epochs=3, lr=0.02)
+WORDS = [sentence.words for sentence in DEMO.test]
+
+
+def changed(corpus, change):
+    splits = {
+        name: tuple(map(change, getattr(corpus, name))) for name in ("train", "valid", "test")
+    }
+    return replace(corpus, **splits)
+
+
+@pytest.fixture(scope="module")
+def tagger():
+    return Tagger.train(DEMO, SMALL)
+
+
+def test_it_learns_the_demo_and_tags_names_that_it_never_saw(tagger):
+    assert tagger.score(DEMO.test).f1 > 90
+    assert not tagger.vocabulary.knows("Zanubury")
+    assert tagger.predict([["flights", "into", "Zanubury"]]) == [["O", "O", "B-to_city"]]
+
+
+def test_a_sentences_labels_do_not_depend_on_its_company(tagger):
+    sentences = [[], *WORDS * 20, ["x"] * 5000]  # more than are scored at once
+    alone = {words: tagger.predict([words])[0] for words in set(map(tuple, sentences))}
+    assert tagger.predict(sentences) == [alone[tuple(words)] for words in sentences]
+
+
+@pytest.mark.parametrize("scheme", ["IOB1", "BIOES", "BILOU", "BMES"])
+def test_any_scheme_trains_the_same_model_and_is_given_back(tagger, scheme):
+    corpus = changed(DEMO, lambda s: replace(s, labels=from_iob2(s.labels, scheme)))
+    expected = [list(from_iob2(row, scheme)) for row in tagger.predict(WORDS)]
+    assert Tagger.train(corpus, SMALL).predict(WORDS) == expected
+
+
+def test_intents_are_learned_and_saved(tmp_path):
+    corpus = changed(DEMO, lambda s: replace(s, intent="fare" if "fares" in s.words else "other"))
+    Tagger.train(corpus, SMALL).save(tmp_path)
+    assert Tagger.load(tmp_path).score(corpus.test).intent_accuracy > 98
+
+
+def test_an_ensembles_first_member_is_the_single_model_and_the_others_differ(tagger, tmp_path):
+    ensemble = Tagger.train(DEMO, replace(SMALL, ensemble=3))
+    ensemble.save(tmp_path)
+    first, second, third = scatter(Tagger.load(tmp_path).weights)
+    assert np.array_equal(first["W"], tagger.weights["W"])
+    assert len({member["W"].tobytes() for member in (first, second, third)}) == 3
+    assert Tagger.load(tmp_path).predict(WORDS) == ensemble.predict(WORDS)
+
+
+@pytest.mark.parametrize(
+    "settings", [SMALL, Settings(hidden=16, epochs=3)], ids=["tuned", "thesis"]
+)
+def test_a_refit_learns_what_only_the_validation_sentences_hold(settings):
+    corpus = replace(DEMO, valid=(Sentence(("to", "mars"), ("O", "B-planet")),) * 50)
+    taggers = (Tagger.train(corpus, replace(settings, refit=refit)) for refit in (False, True))
+    assert [each.predict([["to", "mars"]])[0][1] == "B-planet" for each in taggers] == [False, True]
+
+
+def test_the_weights_scored_are_a_decaying_average_of_the_epochs():
+    trainer = Trainer(SMALL, DEMO.vocabulary, DEMO.train, DEMO.valid)
+    progress = trainer.start()
+    ends = [progress.weights["W"].copy() for _ in trainer.epochs(progress)]
+    expected = np.average(ends, axis=0, weights=SMALL.averaging ** np.array([2, 1, 0]))
+    assert np.allclose(trainer.recipe.result(progress.weights)["W"], expected, atol=1e-6)
+
+
+def test_the_latest_epoch_within_noise_of_the_best_is_kept():
+    progress = Progress({}, slack=1.0)
+    for number, f1 in enumerate([80, 90, 85, 89.5, 88], start=1):
+        progress.record(Epoch(number, 0.0, f1, 0.0), {"w": np.full(1, number, "f")})
+    assert progress.best.epoch == progress.best_weights["w"] == 4
+
+
+@pytest.mark.parametrize("labels", [("B-city",), ("O",), ("B",)])
+def test_a_corpus_of_one_word_trains(labels):
+    split = (Sentence(("oslo",), labels),)
+    tagger = Tagger.train(replace(DEMO, train=split, valid=split), SMALL)
+    assert tagger.predict([["oslo"]]) == [list(labels)]
+
+
+def test_shapes_tell_case_digits_and_scripts_apart():
+    words = ["Apollo-13", "McDonald's", "1234567", "東京タワー", "éte\u0301"]
+    assert list(map(shape, words)) == ["Aa-00", "AaAa'a", "00000", "CKー", "a"]
+
+
+def test_the_thesis_recipe_refuses_the_tuned_parts():
+    with pytest.raises(UserError, match="crf is True"):
+        Settings(crf=True)
