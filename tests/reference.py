@@ -146,9 +146,10 @@ def shared_parts(names):
 
 
 def adam(weight, slopes, lr):
-    """The weight after a step for each of the slopes (Kingma and Ba, 2015, algorithm 1)."""
+    """The weight after a step for each of the slopes (Kingma and Ba, 2015, end of section 2)."""
     mean = square = 0
     for t, slope in enumerate(slopes, start=1):
         mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
-        weight = weight - lr * mean / (1 - 0.9**t) / (np.sqrt(square / (1 - 0.99**t)) + 1e-7)
+        rate = lr * np.sqrt(1 - 0.99**t) / (1 - 0.9**t)
+        weight = weight - rate * mean / (np.sqrt(square) + 1e-8)
     return weight

@@ -36,10 +36,10 @@ _SLIDES = NO_PARTS | {
     "word_dropout": 0.25,
 }
 _TUNED = {
-    "model": "bi-lstm",
+    "model": "bi-gru",
     "window": 1,
     "embedding": 96,
-    "hidden": 168,
+    "hidden": 152,
     "lr": 0.004,
     "epochs": 16,
     "batch": 16,

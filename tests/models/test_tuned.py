@@ -13,10 +13,10 @@ from theano_cwrnn.training.updates import empty_memory
 
 SIZES = {"recipe": "tuned", "hidden": 3, "embedding": 2, "lr": 0.01, "dropout": 0, "drop_rate": 0}
 BATCH = random_examples(3, 3, 3)
-OTHER_CELLS = ["conv-cwrnn", "deep-cwrnn", "hybrid-cwrnn", "dialog-bi-gru"]
+OTHER_CELLS = ["conv-cwrnn", "deep-cwrnn", "hybrid-cwrnn", "dialog-bi-gru", "lstm"]
 
 
-@pytest.fixture(scope="module", params=["bi-lstm", *OTHER_CELLS])
+@pytest.fixture(scope="module", params=["bi-gru", *OTHER_CELLS])
 def engine(request):
     """The default is compiled as for users. The library's Python mode spares the others that."""
     network = tiny_network(request.param, **SIZES)
@@ -75,7 +75,7 @@ def test_tagging_gives_the_likeliest_path_and_intent(engine):
 
 
 def test_adam_steps_as_published_on_a_gradient_cut_down_to_length_five():
-    engine = Engine(tiny_network("bi-lstm", **SIZES))
+    engine = Engine(tiny_network("bi-gru", **SIZES))
     engine.constants["batch"] = np.array(0.01, "f")  # so that the gradient is long
     start = random_weights(engine.network)
     states = [start | empty_memory(start)]
@@ -92,7 +92,7 @@ def test_adam_steps_as_published_on_a_gradient_cut_down_to_length_five():
 
 
 def test_an_ensemble_decodes_the_mean_of_its_members_scores():
-    network = tiny_network("bi-lstm", **SIZES)
+    network = tiny_network("bi-gru", **SIZES)
     first, sentence = random_weights(network), random_examples(5)
     members = [first, {name: np.flip(array).copy() for name, array in first.items()}]
     features = sentence.columns["features"]

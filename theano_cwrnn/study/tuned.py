@@ -32,6 +32,7 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "no spelling dropout": {"spelling_dropout": 0.0},
     "no value swapping": {"swap_rate": 0.0},
     "no averaging": {"averaging": 0.0},
+    "a Bi-LSTM": {"model": "bi-lstm"},
     "half the units": {"hidden": RECIPE.hidden // 2},
 }
 # A corpus's own validation split is too small to show such differences, so training lends it more.
