@@ -54,4 +54,6 @@ _TUNED = {
     "averaging": 0.7,
     "intent_weight": 0.2,
 }
+# A tuned model that reads forwards only needs a window to see ahead.
+ONE_WAY = {"window": 7}
 DEFAULTS = {"tuned": _TUNED, "slides": _SLIDES, "thesis": _THESIS, "literal": _THESIS}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from theano_cwrnn.defaults import DEFAULTS, NO_PARTS
+from theano_cwrnn.defaults import DEFAULTS, NO_PARTS, ONE_WAY
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import MODELS, Model
 from theano_cwrnn.readings import ALTERNATIVES, RECIPES, Reading, reading_for
@@ -132,7 +132,11 @@ class Settings:
         return cls(**values)
 
     def _fill_in(self) -> None:
-        for name, value in DEFAULTS[self.recipe].items():
+        defaults = DEFAULTS[self.recipe]
+        row = MODELS.get(str(self.model or defaults["model"]).lower())
+        if self.recipe == "tuned" and row and not row.bidirectional:
+            defaults = defaults | ONE_WAY
+        for name, value in defaults.items():
             if getattr(self, name) is _BY_RECIPE:
                 object.__setattr__(self, name, value)
         for name, absent in {} if self.tuned else NO_PARTS.items():

@@ -10,7 +10,7 @@ from theano_cwrnn.study import published
 
 ROOT = Path(__file__).parents[2]
 CWRNN = ["-m", "theano_cwrnn"]
-SMALL = ["--window", "3", "--embedding", "8", "--hidden", "16"]
+SMALL = ["--recipe", "thesis", "--window", "3", "--embedding", "8", "--hidden", "16"]
 SCRIPTS = sorted((ROOT / "experiments").glob("*.py"))
 
 

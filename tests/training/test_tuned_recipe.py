@@ -14,7 +14,7 @@ from theano_cwrnn.training.members import scatter
 from theano_cwrnn.training.progress import Epoch, Progress
 
 DEMO = load_corpus("demo")
-SMALL = Settings(recipe="tuned", embedding=24, hidden=24, epochs=3, lr=0.02, dropout=0.1)
+SMALL = Settings(recipe="tuned", embedding=24, hidden=24, epochs=3, dropout=0.1)
 WORDS = [sentence.words for sentence in DEMO.test]
 
 

@@ -11,6 +11,7 @@ from typer import Argument, Option
 from theano_cwrnn.corpus import CORPUS_NAMES, Reading
 from theano_cwrnn.corpus.reading import FORMATS
 from theano_cwrnn.models import MODELS
+from theano_cwrnn.readings import RECIPES
 
 _DATA = f"A corpus ({', '.join(CORPUS_NAMES)}), or your own file or folder."
 
@@ -19,9 +20,10 @@ Run = Annotated[Path, Argument(metavar="DIR", help="A run's folder.")]
 NamedCorpus = Annotated[str, Option(help="atis, or demo to try the pipeline offline.")]
 Fold = Annotated[int, Option(help="ATIS's fold, 0 to 4.")]
 Valid = Annotated[Path | None, Option(help="A validation file; else a tenth of DATA is held out.")]
-Model = Annotated[str, Option(help=f"One of {', '.join(MODELS)}.")]
-Recipe = Annotated[str, Option(help="thesis, or literal for the thesis's text as it stands.")]
+Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.")]
+Recipe = Annotated[str, Option(help=f"One of {', '.join(RECIPES)}.")]
 Epochs = Annotated[int, Option(help="The most passes over the training sentences.")]
+MostEpochs = Annotated[int | None, Option(help="The most passes; else the recipe decides.")]
 Patience = Annotated[int, Option(help="Stop after this many epochs with no gain on validation.")]
 Seeds = Annotated[int, Option(min=1, max=1000, help="Runs of each setting.")]
 Trials = Annotated[int, Option(min=1, max=100_000, help="Random draws from Table 5.8.")]

@@ -9,7 +9,7 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.display import say
 from theano_cwrnn.corpus import Reading, load_corpus
-from theano_cwrnn.settings import THESIS, Settings
+from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.experiment import Experiment
 from theano_cwrnn.study.placement import Placement
 from theano_cwrnn.study.records import Record, best_on_validation
@@ -20,10 +20,10 @@ from theano_cwrnn.study.table import NOTHING, Table, number
 @options.with_reading
 def search(
     data: options.Data,
-    model: options.Model = THESIS.model,
+    model: options.Model = None,
     trials: options.Trials = 20,
     recipe: options.Recipe = Settings.recipe,
-    epochs: options.Epochs = THESIS.epochs,
+    epochs: options.MostEpochs = None,
     patience: options.Patience = Settings.patience,
     seed: Annotated[int, Option(help="Decides the draws.")] = Settings.seed,
     fold: options.Fold = 0,
@@ -36,11 +36,12 @@ def search(
     reading: Reading,
 ) -> None:
     """Try random settings from the thesis's Table 5.8, and rank them on validation."""
-    base = Settings(model, recipe, epochs=epochs, patience=patience, seed=seed)
+    given = {"model": model, "recipe": recipe, "epochs": epochs, "patience": patience, "seed": seed}
+    base = Settings.from_dict(given)
     placement = Placement(jobs, scheduler, device)
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
     name = f"search-{base.model}-{base.recipe}"
-    experiment = Experiment.open(name, corpus, out, placement, say, epochs=epochs, seed=seed)
+    experiment = Experiment.open(name, corpus, out, placement, say, epochs=base.epochs, seed=seed)
     plan = experiment.search([base], trials)
     records = experiment.run(plan)[base.model]
 

@@ -1,7 +1,7 @@
 """``cwrnn train``"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
@@ -11,16 +11,14 @@ from theano_cwrnn.corpus import Reading, load_corpus
 from theano_cwrnn.corpus.class_lists import with_classes
 from theano_cwrnn.devices import library_on
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.models import MODELS
 from theano_cwrnn.settings import DROP_LAYERS, HISTORIES, Settings, doubling_periods
 from theano_cwrnn.study.placement import Placement
 
-Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.")]
-Recipe = Annotated[str, Option(help="tuned, slides, thesis, or literal: the thesis as written.")]
+HIGHEST_ADAM_RATE = 0.05
+
 Window = Annotated[int | None, Option(help="Words in the context window; odd.")]
 Embedding = Annotated[int | None, Option(help="Numbers in a word's embedding.")]
 Hidden = Annotated[int | None, Option(help="Hidden units in a direction, over all modules.")]
-Epochs = Annotated[int | None, Option(help="The most passes over the training sentences.")]
 History = Annotated[str, Option(help=f"What a dialog model remembers: {', '.join(HISTORIES)}.")]
 Classes = Annotated[Path | None, Option(help="A dialog model's word list, of class,phrase.")]
 Ensemble = Annotated[int, Option(help="Train this many networks, and average their scores.")]
@@ -38,8 +36,8 @@ DropLayers = Annotated[str, Option(help=f"Where DropConnect acts: {', '.join(DRO
 def train(
     data: options.Data,
     out: Annotated[Path, Option(help="The run's folder.")],
-    model: Model = None,
-    recipe: Recipe = "tuned",
+    model: options.Model = None,
+    recipe: options.Recipe = "tuned",
     window: Window = None,
     embedding: Embedding = None,
     hidden: Hidden = None,
@@ -49,7 +47,7 @@ def train(
     drop_rate: Annotated[float, Option(help="DropConnect's rate.")] = Settings.drop_rate,
     drop_layers: DropLayers = Settings.drop_layers,
     lr: Annotated[float | None, Option(help="The learning rate.")] = None,
-    epochs: Epochs = None,
+    epochs: options.MostEpochs = None,
     patience: options.Patience = Settings.patience,
     seed: Annotated[int, Option(help="The same seed gives the same weights.")] = Settings.seed,
     history: History = Settings.history,
@@ -67,7 +65,7 @@ def train(
     reading: Reading,
 ) -> None:
     """Train a tagger. The recipe decides each setting that is left out."""
-    given: dict[str, Any] = {
+    given = {
         "model": model,
         "recipe": recipe,
         "window": window,
@@ -85,8 +83,13 @@ def train(
         "ensemble": ensemble,
         "refit": refit,
     }
-    settings = Settings(**given)
+    settings = Settings.from_dict(given)
     model = settings.model
+    if settings.tuned and settings.lr > HIGHEST_ADAM_RATE:
+        raise UserError(
+            f"--lr {settings.lr:g} is a rate for SGD, and the {settings.recipe} recipe would learn "
+            "nothing at it. Add --recipe thesis, or leave out --lr."
+        )
     if history != Settings.history and not settings.row.dialog_aware:
         raise UserError(f"{model} has no history. That is for --model dialog-bi-gru.")
     if (modules or periods) and not settings.row.clockwork:
@@ -139,10 +142,12 @@ def train(
         for epoch in run.epochs():
             say(
                 f"epoch {epoch.epoch:3}  loss {epoch.loss:.4f}  validation F1 {epoch.valid_f1:6.2f}"
-                f"  {epoch.seconds:.1f} s{'  best' if epoch is run.progress.best else ''}"
+                f"  {epoch.seconds:.1f} s{'  kept' if epoch is run.progress.best else ''}"
             )
     best = run.progress.best
     print(f"Saved epoch {best.epoch} in {out}: validation F1 {best.valid_f1:.2f}, {corpus.title}.")
+    if refit:
+        say("A refit has trained on its validation sentences, so that F1 flatters it.")
 
 
 def _periods(modules: int | None, periods: str | None) -> tuple[int, ...]:

@@ -19,7 +19,7 @@ def draw(base: Settings, trial: int) -> Settings:
         base,
         window=choice(3, 5, 7, 9),
         embedding=choice(50, 100),
-        lr=round(rng.uniform(0.1, 1), 4),
+        lr=round(rng.uniform(0.1, 1), 4) / (100 if base.tuned else 1),  # Adam's steps are longer
         seed=int(rng.integers(1, 1001)),
         filter_width=choice(3, 7, 9),
         drop_rate=round(rng.uniform(0.05, 0.5), 3),
