@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from theano_cwrnn import Settings, load_corpus
-from theano_cwrnn.tagger import as_columns
+from theano_cwrnn.evaluation import as_columns
 
 
 def columns(path):

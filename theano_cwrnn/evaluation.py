@@ -89,3 +89,18 @@ def confusions(sentence: Sentence, prediction: Prediction) -> Iterator[Confusion
             yield Confusion("invented", None, slot)
     if sentence.intent and prediction.intent and sentence.intent != prediction.intent:
         yield Confusion("wrong intent", sentence.intent, prediction.intent)
+
+
+def as_columns(sentences: Sequence[Sentence], predicted: Sequence[Sequence[str]]) -> str:
+    """Word, gold label and predicted label, as ``conlleval`` reads them."""
+    blocks = (
+        zip(sentence.words, sentence.labels, labels, strict=True)
+        for sentence, labels in zip(sentences, predicted, strict=True)
+    )
+    rows = ("".join(" ".join(map(_cell, row)) + "\n" for row in block) for block in blocks)
+    return "".join(f"{block}\n" for block in rows)
+
+
+def _cell(text: str) -> str:
+    """A space would add a column, and the word -X- would end the sentence."""
+    return "_X_" if text == "-X-" else "_".join(text.split()) or "_"

@@ -66,7 +66,7 @@ class Network:
         row, h = self.settings.row, recur(self.cell, p, x, layout)
         if row.bidirectional:  # §4.2.2.1
             backward = recur(self.cell, within("backward", p), x, layout, backwards=True)
-            h = join([h, backward]) if self.settings.tuned else h + backward
+            h = join([h, backward]) if self.settings.uses_adam else h + backward
         if row.deep:  # §4.2.2.3
             h = recur(self.cell, within("upper", p), T.dot(h, p["transform"]), layout)
         return h
@@ -123,7 +123,7 @@ class Network:
     def _arrays(self) -> Arrays:
         settings, row, hidden = self.settings, self.settings.row, self.settings.hidden
         n_in = settings.window * settings.embedding
-        n_out = 2 * hidden if row.bidirectional and settings.tuned else hidden
+        n_out = 2 * hidden if row.bidirectional and settings.uses_adam else hidden
         arrays: Arrays = {
             "E": Parameter("embedding", (self.n_words + 1, settings.embedding)),  # and padding
             "window": np.array(settings.window, np.int64),
@@ -186,7 +186,7 @@ class Network:
     def initial_weights(self, rng: np.random.Generator) -> Weights:
         reading, weights = self.settings.read_as, {}
         for name, parameter in self.parameters.items():
-            by_size = self.settings.tuned and name != "E"  # keeps each layer's variance
+            by_size = self.settings.uses_adam and name != "E"  # keeps each layer's variance
             scale = (3 / parameter.fan_in) ** 0.5 if by_size else reading.initial_scale
             weights[name] = parameter.draw(rng, scale)
         if reading.unit_embeddings:

@@ -19,6 +19,7 @@ DROP_LAYERS = {
 # Whose words set a dialog-aware model's bits. "question" adds each word of the latest prompt.
 HISTORIES = ("user", "both", "question")
 MAX_MODULES = 30
+HIGHEST_ADAM_RATE = 0.05
 _RANGES = {
     "window": (1, 99),
     "embedding": (1, 2048),
@@ -82,6 +83,10 @@ class Settings:
         for name in ("window", "filter_width"):
             self._check(name, getattr(self, name) % 2 == 1, "odd, so that it centres on a word")
         self._check("lr", _is_number(self.lr) and 0 < self.lr < math.inf, "a number above 0")
+        rule = f"at most {HIGHEST_ADAM_RATE} for Adam. The thesis's SGD is --recipe thesis"
+        self._check("lr", self.lr <= HIGHEST_ADAM_RATE or not self.uses_adam, rule)
+        for name in ("refit", *(name for name, value in NO_PARTS.items() if value is False)):
+            self._check(name, type(getattr(self, name)) is bool, "True or False")
         for name in (
             "drop_rate",
             *(name for name, value in NO_PARTS.items() if type(value) is float),
@@ -100,8 +105,8 @@ class Settings:
         self._check("hidden", enough, "at least the number of modules")
 
     @property
-    def tuned(self) -> bool:
-        """Whether the recipe trains as ours does, with Adam in batches, or as the thesis does."""
+    def uses_adam(self) -> bool:
+        """Whether it trains in batches with Adam, or a sentence at a time as the thesis does."""
         return self.recipe in ("tuned", "slides")
 
     @property
@@ -139,7 +144,7 @@ class Settings:
         for name, value in defaults.items():
             if getattr(self, name) is _BY_RECIPE:
                 object.__setattr__(self, name, value)
-        for name, absent in {} if self.tuned else NO_PARTS.items():
+        for name, absent in {} if self.uses_adam else NO_PARTS.items():
             self._check(name, getattr(self, name) == absent, f"{absent} in the thesis's recipes")
 
     def _check_choice(self, name: str, choices: Collection[str]) -> None:

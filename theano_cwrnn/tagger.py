@@ -184,18 +184,3 @@ class Tagger:
         names, scheme = self.vocabulary.labels, self.vocabulary.scheme
         rows = encoded.cut([names[i] for i in ids])
         return rows if scheme in (None, "IOB2") else [list(from_iob2(r, scheme)) for r in rows]
-
-
-def as_columns(sentences: Sequence[Sentence], predicted: Sequence[Sequence[str]]) -> str:
-    """Word, gold label and predicted label, as ``conlleval`` reads them."""
-    blocks = (
-        zip(sentence.words, sentence.labels, labels, strict=True)
-        for sentence, labels in zip(sentences, predicted, strict=True)
-    )
-    rows = ("".join(" ".join(map(_cell, row)) + "\n" for row in block) for block in blocks)
-    return "".join(f"{block}\n" for block in rows)
-
-
-def _cell(text: str) -> str:
-    """A space would add a column, and the word -X- would end the sentence."""
-    return "_X_" if text == "-X-" else "_".join(text.split()) or "_"

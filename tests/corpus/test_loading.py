@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -159,3 +160,16 @@ def test_a_folder_whose_splits_are_unclear_is_refused(names, message, tmp_path):
 def test_a_wrong_reading_option_is_named(options, fifty):
     with pytest.raises(UserError, match="--" + next(iter(options)).replace("_", "-")):
         load_corpus(fifty, reading=Reading(**options))
+
+
+def test_rows_of_an_unknown_split_are_not_trained_on(tmp_path):
+    rows = [{"tokens": ["a"], "labels": ["O"], "split": name} for name in ("train", "holdout")]
+    (path := tmp_path / "all.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    with pytest.raises(UserError, match=r"line 2: the split is 'holdout'"):
+        load_corpus(path)
+
+
+def test_dialogues_of_two_files_stay_apart_though_they_share_a_number(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.conll").write_text(f"# dialogue = 1\n{name} O\n")
+    assert len({sentence.turn.dialogue for sentence in load_test_sentences(tmp_path)}) == 2

@@ -14,7 +14,7 @@ from theano_cwrnn.training.engine import Engine
 
 @pytest.fixture(scope="module")
 def decode():
-    engine = Engine(tiny_network("gru", recipe="tuned"))
+    engine = Engine(tiny_network("gru", recipe="tuned", lr=0.01))
 
     def run(sentences, transitions):
         scores = np.concatenate(sentences).astype("f")

@@ -7,7 +7,7 @@ import conlleval
 from theano_cwrnn.corpus import UNKNOWN, Sentence, load_corpus
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.augmenting import drop_words, repeated, swap_values
-from theano_cwrnn.training.encoding import encode_examples
+from theano_cwrnn.training.encoding import Encoded, encode_examples
 from theano_cwrnn.training.fitting import fit_vocabulary
 
 DEMO = load_corpus("demo")
@@ -50,3 +50,18 @@ def test_rare_words_are_hidden_most_and_keep_their_spelling():
     assert hidden[seen == 1].mean() == pytest.approx(0.25, abs=0.03)
     assert hidden[seen > 100].mean() < 0.01
     assert np.array_equal(before[:, 1:], after[:, 1:])
+
+
+def test_a_value_sets_its_bit_of_history_at_its_last_word_swapped_or_not():
+    labels = EXAMPLES.columns["labels"]
+
+    def ends_a_chunk(labels):
+        inside = np.array([VOCABULARY.labels[label][0] == "I" for label in [*labels[1:], 0]])
+        return (labels != 0) & ~inside
+
+    marked = Encoded(EXAMPLES.columns | {"history": ends_a_chunk(labels)}, EXAMPLES.spans)
+    swapped = swap_values(marked, VOCABULARY, 0.3, np.random.default_rng(0)).columns
+    ends = ends_a_chunk(swapped["labels"])
+    assert swapped["history"][ends].all()
+    unswapped = swap_values(marked, VOCABULARY, 1e-9, np.random.default_rng(0)).columns
+    assert np.array_equal(unswapped["history"], marked.columns["history"])

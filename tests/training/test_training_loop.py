@@ -108,6 +108,8 @@ def test_the_literal_recipe_drops_both_departures(recipe, scale, unit):
         {"periods": (0, 1)},
         {"drop_rate": 1},
         {"seed": -1},
+        {"lr": 0.4, "recipe": "tuned"},
+        {"crf": "no", "recipe": "tuned"},
     ],
     ids=str,
 )

@@ -35,7 +35,8 @@ def evaluate(
         raise UserError("Give --html and --predictions different files.")
     sentences = load_test_sentences(data, fold=fold, reading=reading)
 
-    from theano_cwrnn.tagger import Tagger, as_columns
+    from theano_cwrnn.evaluation import as_columns
+    from theano_cwrnn.tagger import Tagger
 
     tagger = Tagger.load(folder)
     if synthetic := data.lower() == "demo":

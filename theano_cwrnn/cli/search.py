@@ -36,8 +36,14 @@ def search(
     reading: Reading,
 ) -> None:
     """Try random settings from the thesis's Table 5.8, and rank them on validation."""
-    given = {"model": model, "recipe": recipe, "epochs": epochs, "patience": patience, "seed": seed}
-    base = Settings.from_dict(given)
+    chosen = {
+        "model": model,
+        "recipe": recipe,
+        "epochs": epochs,
+        "patience": patience,
+        "seed": seed,
+    }
+    base = Settings.from_dict(chosen)
     placement = Placement(jobs, scheduler, device)
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
     name = f"search-{base.model}-{base.recipe}"

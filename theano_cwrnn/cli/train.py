@@ -14,8 +14,6 @@ from theano_cwrnn.errors import UserError
 from theano_cwrnn.settings import DROP_LAYERS, HISTORIES, Settings, doubling_periods
 from theano_cwrnn.study.placement import Placement
 
-HIGHEST_ADAM_RATE = 0.05
-
 Window = Annotated[int | None, Option(help="Words in the context window; odd.")]
 Embedding = Annotated[int | None, Option(help="Numbers in a word's embedding.")]
 Hidden = Annotated[int | None, Option(help="Hidden units in a direction, over all modules.")]
@@ -85,11 +83,6 @@ def train(
     }
     settings = Settings.from_dict(given)
     model = settings.model
-    if settings.tuned and settings.lr > HIGHEST_ADAM_RATE:
-        raise UserError(
-            f"--lr {settings.lr:g} is a rate for SGD, and the {settings.recipe} recipe would learn "
-            "nothing at it. Add --recipe thesis, or leave out --lr."
-        )
     if history != Settings.history and not settings.row.dialog_aware:
         raise UserError(f"{model} has no history. That is for --model dialog-bi-gru.")
     if (modules or periods) and not settings.row.clockwork:
@@ -101,6 +94,8 @@ def train(
         raise UserError(f"{model} drops nothing. That is for --model dropconnect-cwrnn.")
     device = Placement(device=device).device
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
+    for remark in corpus.remarks:
+        say(remark)
     if classes:
         corpus = with_classes(corpus, classes, model, reading.encoding)
 
@@ -146,8 +141,8 @@ def train(
             )
     best = run.progress.best
     print(f"Saved epoch {best.epoch} in {out}: validation F1 {best.valid_f1:.2f}, {corpus.title}.")
-    if refit:
-        say("A refit has trained on its validation sentences, so that F1 flatters it.")
+    if refit or corpus.train == corpus.valid:
+        say("It was trained on its validation sentences too, so that F1 flatters it.")
 
 
 def _periods(modules: int | None, periods: str | None) -> tuple[int, ...]:

@@ -57,7 +57,7 @@ def load_corpus(
     # A run records this name, and must not pass for one on the named corpus.
     name = f"{name} (local)" if name in CORPUS_NAMES else name
     vocabulary = source.vocabulary or Vocabulary.from_training(train)
-    return Corpus(name, train, held, own.get("test", ()), vocabulary)
+    return Corpus(name, train, held, own.get("test", ()), vocabulary, remarks=source.remarks)
 
 
 def load_test_sentences(

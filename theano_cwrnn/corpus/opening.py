@@ -115,7 +115,8 @@ def _read_together(path: Path, reading: Reading) -> Source:
             f"{path} is not one corpus. Give one file, or a folder whose files or folders are "
             "named train, dev or valid, and test."
         )
-    return _joined(parts, {"train": tuple(s for part in parts for s in part.sentences)}, [])
+    sentences = (s.apart(str(s.file and s.file.name)) for part in parts for s in part.sentences)
+    return _joined(parts, {"train": tuple(sentences)}, [])
 
 
 def _joined(parts: list[Source], splits: dict[str, Split], remarks: list[str]) -> Source:

@@ -1,6 +1,6 @@
 """What every reader produces."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 
@@ -28,3 +28,12 @@ class Sentence:
     def __post_init__(self) -> None:
         if len(self.words) != len(self.labels):
             raise ValueError(f"{len(self.words)} words cannot take {len(self.labels)} labels")
+
+    def apart(self, source: str) -> "Sentence":
+        """With its dialogue named after its source, as two may each number theirs from one."""
+        turn = self.turn
+        return (
+            replace(self, turn=replace(turn, dialogue=f"{source}/{turn.dialogue}"))
+            if turn
+            else self
+        )

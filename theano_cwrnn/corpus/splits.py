@@ -23,6 +23,7 @@ class Corpus:
     vocabulary: Vocabulary = field(repr=False)
     synthetic: bool = False
     fold: int | None = None
+    remarks: tuple[str, ...] = ()  # what was passed over in reading
 
     @property
     def title(self) -> str:

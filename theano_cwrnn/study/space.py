@@ -15,11 +15,12 @@ def draw(base: Settings, trial: int) -> Settings:
     def choice(*options: Any) -> Any:
         return options[rng.integers(len(options))]
 
+    # Adam needs a hundredth of the rate that SGD does.
     return replace(
         base,
         window=choice(3, 5, 7, 9),
         embedding=choice(50, 100),
-        lr=round(rng.uniform(0.1, 1), 4) / (100 if base.tuned else 1),  # Adam's steps are longer
+        lr=round(rng.uniform(0.1, 1), 4) / (100 if base.uses_adam else 1),
         seed=int(rng.integers(1, 1001)),
         filter_width=choice(3, 7, 9),
         drop_rate=round(rng.uniform(0.05, 0.5), 3),

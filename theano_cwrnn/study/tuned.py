@@ -32,6 +32,8 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "no spelling dropout": {"spelling_dropout": 0.0},
     "no value swapping": {"swap_rate": 0.0},
     "no averaging": {"averaging": 0.0},
+    "no intent head": {"intent_weight": 0.0},
+    "batches of 64": {"batch": 64},
     "a Bi-LSTM": {"model": "bi-lstm"},
     "half the units": {"hidden": RECIPE.hidden // 2},
 }

@@ -32,12 +32,14 @@ def swap_values(
     swapped = (opening != ids["O"]) & (rng.random(len(starts)) < rate)
     taken = np.where(swapped, donors, np.arange(len(starts)))
 
-    sizes = sizes[taken]
+    old_sizes, sizes = sizes, sizes[taken]
     offsets = np.concatenate([[0], np.cumsum(sizes)])
     within = np.arange(offsets[-1]) - np.repeat(offsets[:-1], sizes)
-    word, place = np.repeat(starts[taken], sizes) + within, np.repeat(starts, sizes)
+    word, first = np.repeat(starts[taken], sizes) + within, np.repeat(starts, sizes)
+    # A new value ends where the old one did, which is where that sets a bit of history.
+    place = np.maximum(first, np.repeat(starts + old_sizes - sizes, sizes) + within)
     columns = {n: c[word if n in _OF_THE_WORD else place] for n, c in examples.columns.items()}
-    columns["labels"] = np.where(within == 0, labels[place], continued_by[labels[place]])
+    columns["labels"] = np.where(within == 0, labels[first], continued_by[labels[first]])
     return Encoded(columns, offsets[np.searchsorted(starts, examples.spans)])
 
 

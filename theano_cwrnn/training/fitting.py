@@ -14,13 +14,21 @@ from theano_cwrnn.settings import Settings
 CASED_SHARE = 0.01
 
 
+def training_sentences(
+    settings: Settings, train: Sequence[Sentence], valid: Sequence[Sentence]
+) -> Sequence[Sentence]:
+    """A refit learns from the validation sentences too."""
+    return [*train, *(sentence.apart("valid") for sentence in valid)] if settings.refit else train
+
+
 def fit_vocabulary(settings: Settings, given: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
     """A user's word classes are kept. Without them, the training sentences give some."""
-    if settings.tuned:
+    if settings.uses_adam:
         fitted = _tuned(given, train, settings)
-    else:  # a refit may bring new labels
-        labels = {label for sentence in train for label in sentence.labels} - set(given.labels)
-        fitted = replace(given, labels=(*given.labels, *sorted(labels)), history=None)
+    elif settings.refit and given.normalisation != "atis":  # whose vocabulary covers all folds
+        fitted = Vocabulary.from_training(train)
+    else:
+        fitted = replace(given, history=None)
     if not settings.row.dialog_aware:
         return fitted
     classes = given.history.classes if given.history else WordClasses.from_training(train)

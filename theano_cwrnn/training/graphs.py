@@ -28,7 +28,7 @@ COLUMNS = {
 
 def training_graph(network: Network, *, padded: bool = False) -> Graph:
     """One step. The output is each word's loss before it."""
-    return (_tuned_step if network.settings.tuned else _thesis_step)(network, padded)
+    return (_tuned_step if network.settings.uses_adam else _thesis_step)(network, padded)
 
 
 def _thesis_step(network: Network, padded: bool) -> Graph:
@@ -100,7 +100,7 @@ def decoding_graph(network: Network) -> Graph:
 def _inputs(network: Network, padded: bool, *names: str) -> tuple[Symbols, list[Variable], Layout]:
     """All symbols by name; those that have a row for each word; and how those rows lie."""
     settings = network.settings
-    extra = ["features"] * settings.tuned + ["history"] * settings.row.dialog_aware
+    extra = ["features"] * settings.uses_adam + ["history"] * settings.row.dialog_aware
     columns = {name: symbol(name, *COLUMNS[name]) for name in ["words", *extra, *names]}
     abreast = columns["abreast"][0] if "abreast" in columns else None
     layout = Layout(abreast, T.neq(columns["words"], PADDING) if padded else None)
@@ -109,7 +109,7 @@ def _inputs(network: Network, padded: bool, *names: str) -> tuple[Symbols, list[
 
 def _embed(network: Network, p: Symbols, layout: Layout) -> tuple[Variable, Variable]:
     """The ids of the padded sentence, and its embeddings."""
-    tuned = network.settings.tuned
+    tuned = network.settings.uses_adam
     ids = pad(p["features" if tuned else "words"], p["window"], layout)
     return ids, summed_embeddings(p["E"], ids) if tuned else p["E"][ids]
 

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -18,10 +17,10 @@ from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.encoding import Encoded, encode_examples, encode_inputs
 from theano_cwrnn.training.engine import Compiler, Engine
-from theano_cwrnn.training.fitting import fit_vocabulary
+from theano_cwrnn.training.fitting import fit_vocabulary, training_sentences
 from theano_cwrnn.training.members import gather, scatter
 from theano_cwrnn.training.progress import Epoch, Progress
-from theano_cwrnn.training.recipes import Thesis, Tuned
+from theano_cwrnn.training.recipes import Recipe, Tuned
 
 # Sigmoids keep an exploding network's loss finite. Guessing among a thousand labels costs 7.
 DIVERGED_LOSS = 100.0
@@ -56,10 +55,10 @@ class Trainer:
         compiler: Compiler | None = None,
         embeddings: Mapping[str, NDArray[np.float32]] | None = None,
     ) -> None:
-        train = [*train, *map(_kept_apart, valid)] if settings.refit else train
+        train = training_sentences(settings, train, valid)
         self.settings, self.embeddings = settings, embeddings or {}
         self.vocabulary = vocabulary = fit_vocabulary(settings, vocabulary, train)
-        self.recipe = (Tuned if settings.tuned else Thesis)(settings, vocabulary)
+        self.recipe = (Tuned if settings.uses_adam else Recipe)(settings, vocabulary)
         self.network = Network.of(settings, vocabulary)
         self.engine = Engine(self.network, compiler=compiler)
         self.train, self.valid = encode_examples(train, vocabulary), HeldOut(valid, vocabulary)
@@ -102,7 +101,9 @@ class Trainer:
     def _train_members(self, members: list[Weights], epoch: int) -> float:
         if len(members) == 1:
             return self._train_member(epoch, 0, members[0])
-        with ThreadPoolExecutor() as threads:
+        from joblib import cpu_count  # slow to import, and tagging has no need of it
+
+        with ThreadPoolExecutor(cpu_count()) as threads:
             losses = threads.map(partial(self._train_member, epoch), range(len(members)), members)
             return float(np.mean(list(losses)))
 
@@ -125,9 +126,3 @@ class Trainer:
 
     def _random(self, epoch: int, member: int) -> np.random.Generator:
         return np.random.default_rng([self.settings.seed, epoch, member])
-
-
-def _kept_apart(sentence: Sentence) -> Sentence:
-    """Two files may each number their dialogues from one."""
-    turn = sentence.turn
-    return replace(sentence, turn=turn and replace(turn, dialogue=f"valid/{turn.dialogue}"))

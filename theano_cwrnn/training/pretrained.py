@@ -7,7 +7,7 @@ from pathlib import Path
 from theano_cwrnn.corpus import UNKNOWN, Corpus
 from theano_cwrnn.corpus.vectors import Vector, coverage, read_vectors
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.training.fitting import fit_vocabulary
+from theano_cwrnn.training.fitting import fit_vocabulary, training_sentences
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Pretrained:
     def read(
         cls, path: str | Path, settings: Settings, corpus: Corpus, encoding: str = "utf-8"
     ) -> "Pretrained":
-        train = [*corpus.train, *corpus.valid] if settings.refit else corpus.train
+        train = training_sentences(settings, corpus.train, corpus.valid)
         vocabulary = fit_vocabulary(settings, corpus.vocabulary, train)
         found = read_vectors(path, (word for word in vocabulary.words if word != UNKNOWN), encoding)
         sized = replace(settings, embedding=len(next(iter(found.values()))))

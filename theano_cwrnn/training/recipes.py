@@ -14,13 +14,13 @@ from theano_cwrnn.training.encoding import Encoded
 from theano_cwrnn.training.updates import empty_memory
 
 # A smaller corpus is gone through several times an epoch, so that one schedule fits all sizes.
-LEAST_SENTENCES, MOST_PASSES = 1500, 20
+LEAST_SENTENCES, ENOUGH_WORDS, MOST_PASSES = 1500, 40_000, 20
 AVERAGE = "average/"
 
 
 @dataclass(frozen=True)
-class Thesis:
-    """Each sentence once an epoch, at a constant rate."""
+class Recipe:
+    """As it stands, the thesis's: each sentence once an epoch, at a constant rate."""
 
     settings: Settings
     vocabulary: Vocabulary
@@ -49,7 +49,7 @@ class Thesis:
         return None
 
 
-class Tuned(Thesis):
+class Tuned(Recipe):
     """Batches of varied sentences at a falling rate, and an average of the epochs' weights."""
 
     def start(self, weights: Weights) -> Weights:
@@ -58,7 +58,8 @@ class Tuned(Thesis):
 
     def steps(self, examples: Encoded, rng: np.random.Generator) -> Encoded:
         settings, vocabulary = self.settings, self.vocabulary
-        times = min(math.ceil(LEAST_SENTENCES / len(examples.spans)), MOST_PASSES)
+        sentences, words = len(examples.spans), len(examples.columns["words"])
+        times = math.ceil(min(LEAST_SENTENCES / sentences, ENOUGH_WORDS / words, MOST_PASSES))
         examples = swap_values(repeated(examples, times), vocabulary, settings.swap_rate, rng)
         examples = drop_words(examples, vocabulary, settings.word_dropout, rng, times)
         examples = drop_spellings(examples, settings.spelling_dropout, rng)

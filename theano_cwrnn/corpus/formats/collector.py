@@ -73,7 +73,10 @@ class Collector:
             raise self._uneven(words, f"{len(classes)} classes")
         if not words or (len(words) == 1 and words[0] == DOCUMENT_MARK):
             return
-        split = (splits_named(split) or SPLITS)[0] if split else SPLITS[0]
+        named = splits_named(split) if split.strip() else SPLITS[:1]
+        if len(named) != 1:
+            raise self.problem(f"the split is {excerpt(split)}. Call it train, valid or test.")
+        split = named[0]
         self._splits[split].append(
             Sentence(
                 tuple(map(self._word, words)),
