@@ -1,5 +1,6 @@
 """The slides of Vukotić, Raymond and Gravier (2016)."""
 
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
@@ -18,15 +19,21 @@ from theano_cwrnn.study.records import Runs
 
 Media = Annotated[Path | None, Option(help="Your copy of MEDIA: a folder with its splits.")]
 Encoding = Annotated[str, Option(help="MEDIA's encoding, such as latin-1.")]
+LAYOUT = "MEDIA is a folder of train, dev and test files, with word, class and label on each line."
 
 
 def load_media(folder: Path, encoding: str) -> Corpus:
-    corpus = load_corpus(folder, reading=Reading(format="media", encoding=encoding))
+    if not folder.exists():
+        raise UserError(f"There is no {folder}. {LAYOUT}")
+    try:
+        corpus = load_corpus(folder, reading=Reading(format="media", encoding=encoding))
+    except UserError as error:
+        # The readers advise options that this command lacks.
+        parts = re.split(r"(?<=\.) (?=[A-Z])", str(error))
+        cause = [parts[0], *(p for p in parts[1:] if not re.search("--(?!encoding)", p))]
+        raise UserError(" ".join([*cause, LAYOUT])) from None
     if not corpus.test:
-        raise UserError(
-            f"{folder} has no test split. Give a folder of files whose names hold train, dev "
-            "and test."
-        )
+        raise UserError(f"{folder} has no test split. {LAYOUT}")
     return replace(corpus, name=slides.MEDIA)
 
 

@@ -37,3 +37,4 @@ MODELS = {
         "Dialog-aware bi-directional CW-RNN", clockwork=True, bidirectional=True, dialog_aware=True
     ),
 }
+DIALOG_MODELS = " or ".join(name for name, model in MODELS.items() if model.dialog_aware)

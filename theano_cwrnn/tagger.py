@@ -6,8 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from theano_cwrnn.backend.compiling import compiler_for
-from theano_cwrnn.corpus import Corpus, Sentence, Turn, Vocabulary, load_corpus, load_test_sentences
+from theano_cwrnn.corpus import Corpus, Turn, Vocabulary, load_corpus, load_test_sentences
 from theano_cwrnn.corpus.class_lists import with_classes
+from theano_cwrnn.corpus.in_memory import Examples, are_strings, as_corpus, as_sentences
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2
 from theano_cwrnn.corpus.splitting import Splitter
 from theano_cwrnn.dialogue import Dialogue
@@ -45,20 +46,22 @@ class Tagger:
     @classmethod
     def train(
         cls,
-        data: Corpus | str | Path,
+        data: Examples | Corpus | str | Path,
         settings: Settings | None = None,
         *,
         vectors: str | Path | None = None,
         classes: str | Path | None = None,
         device: str = "cpu",
     ) -> "Tagger":
-        """Train on a corpus, its name or a file; without settings, by the tuned recipe.
+        """Train on (words, labels) pairs, a corpus, its name or a file; by default, as tuned.
 
         A file of ``vectors`` gives the embeddings their size and their first values.
         One of ``classes`` is a dialog-aware model's word list.
         """
         compiler = compiler_for(device)
-        corpus = data if isinstance(data, Corpus) else load_corpus(data)
+        if isinstance(data, str | Path):
+            data = load_corpus(data)
+        corpus = data if isinstance(data, Corpus) else as_corpus(data)
         settings = settings or Settings(recipe="tuned")
         if classes:
             corpus = with_classes(corpus, classes, settings.model)
@@ -98,6 +101,8 @@ class Tagger:
     def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
         """Write the one file that `load` needs."""
         path = Path(folder) / MODEL_FILE
+        if file := next((parent for parent in path.parents if parent.is_file()), None):
+            raise UserError(f"{file} is a file. Give save a folder, which may be new.")
         if path.exists() and not overwrite:
             raise UserError(f"{path} exists. Choose another folder, or pass overwrite=True.")
         header = {"settings": self.settings.to_dict(), "vocabulary": self.vocabulary.to_dict()}
@@ -140,15 +145,15 @@ class Tagger:
             for row, (start, end) in zip(rows, encoded.spans.tolist(), strict=True)
         ]
 
-    def score(self, data: Sequence[Sentence] | Corpus | str | Path) -> Score:
+    def score(self, data: Examples | Corpus | str | Path) -> Score:
         """Score as ``conlleval`` does: on labelled sentences, a file, or a corpus's test split."""
         return self.evaluate(data).score
 
-    def evaluate(self, data: Sequence[Sentence] | Corpus | str | Path) -> Evaluation:
+    def evaluate(self, data: Examples | Corpus | str | Path) -> Evaluation:
         """The predictions behind `score`."""
         if isinstance(data, str | Path):
             data = load_test_sentences(data)
-        sentences = data.test if isinstance(data, Corpus) else data
+        sentences = data.test if isinstance(data, Corpus) else as_sentences(data)
         if not sentences:
             raise UserError(
                 "There are no sentences to score. A corpus read from a file has no test split: "
@@ -176,7 +181,7 @@ class Tagger:
         ]
 
     def _encode(self, sentences: Words, turns: Turns) -> Encoded:
-        if any(isinstance(words, str) for words in sentences):
+        if not all(map(are_strings, sentences)):
             raise UserError('Give a list of sentences, each a list of words: [["to", "boston"]].')
         return encode(sentences, self.vocabulary, turns)
 

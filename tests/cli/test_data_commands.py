@@ -90,3 +90,23 @@ def test_inspect_counts_and_points_at_problems(cwrnn, tmp_path):
 def test_inspect_says_when_there_are_no_chunks(cwrnn, tmp_path):
     (tmp_path / "in.txt").write_text("hi O\n")
     assert "No word is in a slot" in cwrnn("inspect in.txt")
+
+
+def test_records_that_prodigy_declined_are_passed_over_and_counted(cwrnn, tmp_path):
+    answers = ("reject", "accept", "ignore")
+    save(tmp_path / "in.jsonl", [{"tokens": [a], "labels": ["B-x"], "answer": a} for a in answers])
+    done = CliRunner().invoke(app, ["convert", "in.jsonl", "out.conll"])
+    assert "passed over 2 records" in done.stderr
+    assert (tmp_path / "out.conll").read_text() == "accept\tB-x\n\n"
+
+
+def test_the_advice_on_encodings_leads_to_words_that_can_be_checked(cwrnn, tmp_path):
+    (tmp_path / "in.txt").write_bytes("丂 B-x\n京\x1b I-x\n".encode("gbk"))
+    with pytest.raises(UserError, match=r"not CP1252 .* --encoding gb18030"):
+        cwrnn("inspect in.txt --encoding cp1252")
+    assert r"First sentence: 丂 京\x1b" in cwrnn("inspect in.txt --encoding gb18030")
+
+
+def test_text_in_place_of_a_file_to_tag_is_told_to_be_piped(cwrnn):
+    with pytest.raises(UserError, match="pipe it in"):
+        cwrnn("tag run boston")

@@ -165,3 +165,38 @@ def test_training_starts_from_the_vectors_and_resumes_only_with_the_same(tmp_pat
     command = ["train", "demo", "--vectors", path, "--epochs", 1, "--out", tmp_path / "new"]
     assert "Leave out --embedding" in str(cwrnn(*command, "--embedding", 9).exception)
     assert "The vectors cover 1 of" in cwrnn(*command).output
+
+
+def test_train_and_evaluate_remark_on_a_users_labels(tmp_path):
+    train, valid, run = tmp_path / "a.conll", tmp_path / "b.conll", tmp_path / "run"
+    train.write_text("new B-city\nyork I-City\n\n" + "to O\nrome B-city\n\n" * 3)
+    valid.write_text("monday B-day\nfriday B-day\n")
+    options = ["--valid", valid, "--hidden", 16, "--embedding", 16, "--epochs", 1]
+    said = cwrnn("train", train, "--out", run, *options).stderr
+    assert "differ only in case" in said
+    assert "day (2 spans in validation)" in said
+    said = cwrnn("evaluate", run, valid).stderr
+    assert "day (2 spans in" in said
+    assert "Tagging 1 sentence." in said
+    said = cwrnn("train", train, "--out", tmp_path / "refit", "--refit", *options).stderr
+    assert "5 sentences, 1 of them also to validate" in said
+    assert "never seen" not in said
+
+
+def test_pairs_in_memory_train_and_score_as_their_file_does(tmp_path):
+    pairs = [(list(s.words), list(s.labels)) for s in DEMO.train[:40]]
+    path = tmp_path / "a.jsonl"
+    path.write_text("\n".join(json.dumps({"tokens": w, "labels": y}) for w, y in pairs))
+    ours, theirs = (Tagger.train(data, replace(SMALL, epochs=1)) for data in (pairs, path))
+    np.testing.assert_equal(ours.weights, theirs.weights)
+    assert ours.score(pairs) == ours.score(DEMO.train[:40]) == theirs.score(path)
+    with pytest.raises(UserError, match="list of words"):
+        ours.predict([["at", 5]])
+    with pytest.raises(UserError, match="is a file"):
+        ours.save(path)
+
+
+@pytest.mark.parametrize("pair", ["ab", ("a", "O"), ([5], ["O"]), (["a"], []), (["a"], ["city"])])
+def test_a_bad_pair_in_memory_is_named(pair):
+    with pytest.raises(UserError, match="index 1"):
+        Tagger.train([(["a"], ["O"]), pair])

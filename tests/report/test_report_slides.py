@@ -167,3 +167,12 @@ def test_media_is_searched_on_its_own_and_fills_its_column(reproduce, tmp_path, 
     assert "78.46   91.97" in capsys.readouterr().out
     with pytest.raises(UserError, match="no test split"):
         reproduce(media=media / "train.txt", encoding="latin-1")
+
+
+@pytest.mark.parametrize("name", ["missing", "train.txt"])
+def test_bad_media_is_told_its_layout_and_no_option_that_is_lacking(reproduce, tmp_path, name):
+    (tmp_path / "train.txt").write_text("à O\nNantes B-ville\n", "utf-8")
+    with pytest.raises(UserError, match="word, class and label") as caught:
+        reproduce(media=tmp_path / name)
+    assert "--columns" not in str(caught.value)
+    assert "snips" not in str(caught.value)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from theano_cwrnn.cli import options
-from theano_cwrnn.cli.display import say
+from theano_cwrnn.cli.display import say, warn
 from theano_cwrnn.corpus import Reading
 from theano_cwrnn.corpus.loading import load_source
 from theano_cwrnn.corpus.schemes import SCHEMES, from_iob2
@@ -33,6 +33,7 @@ def convert(
     if scheme and scheme.upper() not in SCHEMES:
         raise UserError(f"There is no --scheme {scheme!r}. Use one of {', '.join(SCHEMES)}.")
     source = load_source(data, fold=fold, reading=reading)
+    warn(source.remarks)
     splits = source.splits
     if split:
         if not source.divided or split not in splits:

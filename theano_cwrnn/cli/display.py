@@ -1,7 +1,7 @@
 """Results go to standard output; progress and errors to standard error."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from rich import box
@@ -19,6 +19,17 @@ _progress = Console(stderr=True, markup=False, highlight=False, emoji=False, sof
 def say(message: str) -> None:
     """A line of progress."""
     _progress.print(message)
+
+
+def warn(remarks: Iterable[str]) -> None:
+    """A line for each remark on a user's data."""
+    for remark in remarks:
+        say(visible(remark))
+
+
+def visible(text: str) -> str:
+    """A file's control characters must not reach the terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 @contextmanager

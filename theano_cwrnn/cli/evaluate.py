@@ -7,8 +7,11 @@ from typing import Annotated
 from typer import Option
 
 from theano_cwrnn.cli import options
-from theano_cwrnn.cli.display import say, working
-from theano_cwrnn.corpus import Reading, load_test_sentences
+from theano_cwrnn.cli.display import say, warn, working
+from theano_cwrnn.corpus import Reading
+from theano_cwrnn.corpus.loading import load_source, split_of
+from theano_cwrnn.corpus.survey import unseen_slots
+from theano_cwrnn.corpus.text import counted
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_atomically
 
@@ -33,15 +36,20 @@ def evaluate(
             raise UserError(f"{path} exists. Choose another name for {option}.")
     if html and predictions and html.resolve() == predictions.resolve():
         raise UserError("Give --html and --predictions different files.")
-    sentences = load_test_sentences(data, fold=fold, reading=reading)
+    source = load_source(data, fold=fold, reading=reading)
+    sentences = split_of(source, "test", data)
+    warn(source.remarks)
 
     from theano_cwrnn.evaluation import as_columns
     from theano_cwrnn.tagger import Tagger
 
     tagger = Tagger.load(folder)
+    warn(unseen_slots(sentences, data, tagger.vocabulary.labels))
     if synthetic := data.lower() == "demo":
         say("The demo corpus is synthetic: this score says nothing about real text.")
-    with working(f"Tagging {len(sentences):,} sentences. A model's first use compiles it."):
+    with working(
+        f"Tagging {counted(len(sentences), 'sentence')}. A model's first use compiles it."
+    ):
         evaluation = tagger.evaluate(sentences)
     if predictions:
         write_atomically(predictions, as_columns(sentences, evaluation.labels))

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from theano_cwrnn.cli import options
-from theano_cwrnn.cli.display import show
+from theano_cwrnn.cli.display import show, visible
 from theano_cwrnn.corpus import Reading
 from theano_cwrnn.corpus.loading import load_source
 from theano_cwrnn.corpus.survey import survey
@@ -16,17 +16,19 @@ def inspect(
     data: options.Data, as_json: options.Json = False, fold: options.Fold = 0, *, reading: Reading
 ) -> None:
     """Show a corpus's format, scheme, counts and slots, and what may be wrong with it."""
-    facts = survey(load_source(data, fold=fold, reading=reading))
+    source = load_source(data, fold=fold, reading=reading)
+    facts = survey(source)
     if as_json:
         print(json.dumps(facts))
         return
     tables = [_sizes(data, facts)]
     for kind, columns in (("slots", ["Slot", "Spans"]), ("intents", ["Intent", "Sentences"])):
-        if rows := [[_visible(name), f"{count:,}"] for name, count in facts[kind].items()]:
+        if rows := [[visible(name), f"{count:,}"] for name, count in facts[kind].items()]:
             tables.append(Table(f"{kind.title()}: {len(rows):,}", columns, rows))
     for table in tables:
         show(table)
-    problems = [f"- {_visible(problem)}" for problem in facts["problems"]]
+    print(f"First sentence: {visible(' '.join(source.sentences[0].words)[:200])}")
+    problems = [f"- {visible(problem)}" for problem in facts["problems"]]
     print("\n".join(["Problems", *problems]) if problems else "No problems found.")
 
 
@@ -34,10 +36,5 @@ def _sizes(data: str, facts: dict[str, Any]) -> Table:
     counts = ["sentences", "tokens", "spans", *(["dialogues"] if facts["dialogues"] else [])]
     splits = {**facts["splits"], "all": facts}
     rows = [[name, *(f"{split[count]:,}" for count in counts)] for name, split in splits.items()]
-    title = f"{_visible(data)}: {facts['format']}, with {facts['scheme']} labels"
+    title = f"{visible(data)}: {facts['format']}, with {facts['scheme']} labels"
     return Table(title, ["Split", *map(str.title, counts)], rows)
-
-
-def _visible(text: str) -> str:
-    """A file's control characters must not reach the terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

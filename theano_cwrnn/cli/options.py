@@ -41,7 +41,7 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _READING = {
     "format": f"One of {', '.join(FORMATS)}; else recognised from the file.",
-    "encoding": "The file's encoding, such as cp1252 or utf-16.",
+    "encoding": "The file's encoding, such as cp1252, gb18030 or utf-16.",
     "columns": "Which column or field is which, by number or name, as in word=2,label=ner.",
     "label_names": "What numbered labels mean, in order from 0, as in O,B-city,I-city.",
     "cut_words": "For a span that cuts a word: refuse, split the word, or widen the span.",

@@ -40,6 +40,11 @@ def tag(
     inline = layouts.with_colours if coloured else layouts.with_brackets
     layout = layouts.as_json if as_json else layouts.as_conll if conll else inline
     path = None if file == Path("-") else file
+    if path and not os.path.exists(path):  # noqa: PTH110  (Path.exists raises on a name too long)
+        raise UserError(
+            f"There is no file {str(path)!r}. To tag text, pipe it in: "
+            'echo "some text" | cwrnn tag DIR'
+        )
     with path.open("rb") if path else nullcontext(cast(BufferedReader, sys.stdin.buffer)) as stream:
         tagger = _ready_tagger(folder)
         if stream.isatty():

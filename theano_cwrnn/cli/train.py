@@ -6,11 +6,14 @@ from typing import Annotated
 from typer import Option
 
 from theano_cwrnn.cli import options
-from theano_cwrnn.cli.display import on_interrupt, say, working
-from theano_cwrnn.corpus import Reading, load_corpus
+from theano_cwrnn.cli.display import on_interrupt, say, warn, working
+from theano_cwrnn.corpus import CORPUS_NAMES, Reading, load_corpus
 from theano_cwrnn.corpus.class_lists import with_classes
+from theano_cwrnn.corpus.survey import label_problems, unseen_slots
+from theano_cwrnn.corpus.text import counted
 from theano_cwrnn.devices import library_on
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.models import DIALOG_MODELS
 from theano_cwrnn.settings import DROP_LAYERS, HISTORIES, Settings, doubling_periods
 from theano_cwrnn.study.placement import Placement
 
@@ -84,7 +87,7 @@ def train(
     settings = Settings.from_dict(given)
     model = settings.model
     if history != Settings.history and not settings.row.dialog_aware:
-        raise UserError(f"{model} has no history. That is for --model dialog-bi-gru.")
+        raise UserError(f"{model} has no history. That is for --model {DIALOG_MODELS}.")
     if (modules or periods) and not settings.row.clockwork:
         raise UserError(f"{model} has no modules. Leave out --modules and --periods.")
     if not settings.row.convolutional and filter_width != Settings.filter_width:
@@ -94,8 +97,12 @@ def train(
         raise UserError(f"{model} drops nothing. That is for --model dropconnect-cwrnn.")
     device = Placement(device=device).device
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
-    for remark in corpus.remarks:
-        say(remark)
+    warn(corpus.remarks)
+    learnt = corpus.train + corpus.valid if refit else corpus.train
+    if data.lower() not in CORPUS_NAMES:
+        # A lone sentence serves as both splits.
+        warn(label_problems(corpus.train + corpus.valid * (corpus.valid != corpus.train)))
+        warn(unseen_slots(corpus.valid, "validation", (x for s in learnt for x in s.labels)))
     if classes:
         corpus = with_classes(corpus, classes, model, reading.encoding)
 
@@ -128,7 +135,8 @@ def train(
     ):
         say(
             f"{settings.row.title}, {run.trainer.network.parameter_count:,} parameters, on "
-            f"{corpus.title}: {len(corpus.train):,} sentences, {len(corpus.valid):,} to validate."
+            f"{corpus.title}: {counted(len(learnt), 'sentence')}, "
+            f"{len(corpus.valid):,} {'of them also ' * refit}to validate."
         )
         with working(f"Compiling with {library_on(device)}. Only a model's first use is slow."):
             run.trainer.compile()

@@ -44,11 +44,13 @@ def load_corpus(
     source = _load(data, fold, reading)
     if isinstance(source, Corpus):
         return source
-    train, own = _split(source, "train", data), source.splits if source.divided else {}
+    train, own = split_of(source, "train", data), source.splits if source.divided else {}
+    remarks = source.remarks
     if valid is not None:
         if "valid" in own:
             raise _two_validation_splits(data, valid)
-        held = _split(read_path(Path(valid), reading or Reading()), "valid", valid)
+        given = read_path(Path(valid), reading or Reading())
+        held, remarks = split_of(given, "valid", valid), remarks + given.remarks
     elif "valid" in own:
         held = own["valid"]
     else:
@@ -57,14 +59,14 @@ def load_corpus(
     # A run records this name, and must not pass for one on the named corpus.
     name = f"{name} (local)" if name in CORPUS_NAMES else name
     vocabulary = source.vocabulary or Vocabulary.from_training(train)
-    return Corpus(name, train, held, own.get("test", ()), vocabulary, remarks=source.remarks)
+    return Corpus(name, train, held, own.get("test", ()), vocabulary, remarks=remarks)
 
 
 def load_test_sentences(
     data: str | Path, *, fold: int = 0, reading: Reading | None = None
 ) -> Split:
     """The test split of whatever has splits, or else all the sentences."""
-    return _split(load_source(data, fold=fold, reading=reading), "test", data)
+    return split_of(load_source(data, fold=fold, reading=reading), "test", data)
 
 
 def load_source(data: str | Path, *, fold: int = 0, reading: Reading | None = None) -> Source:
@@ -76,7 +78,8 @@ def load_source(data: str | Path, *, fold: int = 0, reading: Reading | None = No
     return Source("synthetic corpus" if source.synthetic else "named corpus", splits)
 
 
-def _split(source: Source, name: str, data: str | Path) -> Split:
+def split_of(source: Source, name: str, data: str | Path) -> Split:
+    """The split of that name, or all of a source that has none."""
     if not source.divided:
         return source.sentences
     if name not in source.splits:

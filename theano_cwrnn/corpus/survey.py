@@ -1,14 +1,14 @@
 """What a corpus holds, and what may be wrong with it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2, to_iob2
 from theano_cwrnn.corpus.sentence import Sentence
 from theano_cwrnn.corpus.source import Source
 from theano_cwrnn.corpus.splits import Split
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.text import counted, excerpt
 
 UNNAMED = "(unnamed)"  # the slot of a bare B or I
 
@@ -36,6 +36,23 @@ def survey(source: Source) -> dict[str, Any]:
             *_split_problems(source, slots),
         ],
     }
+
+
+def label_problems(sentences: Split) -> list[str]:
+    """Those of the survey's problems that need no splits."""
+    in_order = tuple(sorted(sentences, key=lambda s: (str(s.file), s.line or 0)))
+    scheme = detect_scheme(sentence.labels for sentence in sentences)
+    return [*_sentence_problems(in_order, scheme), *_slot_problems(_slots(sentences))]
+
+
+def unseen_slots(split: Split, name: str, trained_labels: Iterable[str]) -> Iterator[str]:
+    """A remark on the gold spans that no model with these labels can find, if there are any."""
+    known = {label[2:] or UNNAMED for label in trained_labels if label != "O"}
+    if unseen := {slot: n for slot, n in _slots(split).items() if slot not in known}:
+        yield (
+            f"Slots never seen in training, which count as missed: {', '.join(sorted(unseen))} "
+            f"({counted(sum(unseen.values()), 'span')} in {name})."
+        )
 
 
 def _slots(split: Split) -> Counter[str]:

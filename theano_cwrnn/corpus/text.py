@@ -9,6 +9,7 @@ from pathlib import Path
 from theano_cwrnn.errors import UserError
 
 MAX_MEGABYTES = 100
+ENCODINGS = {"cp1252": "Western European", "gb18030": "Chinese", "utf-16": "Excel's Unicode Text"}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -27,7 +28,11 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(content: bytes, path: Path, encoding: str) -> str:
     """Text with no byte-order mark, whose lines all end in a line feed."""
-    advice = "Save it as UTF-8, or name its encoding, such as --encoding cp1252 or utf-16."
+    others = (f"{name} ({use})" for name, use in ENCODINGS.items() if name != encoding.lower())
+    advice = (
+        f"Save it as UTF-8, or name its encoding, such as --encoding {' or '.join(others)}. "
+        "A wrong one can garble the words, so check them with cwrnn inspect."
+    )
     try:
         text = content.decode(encoding)
     except LookupError:
@@ -60,3 +65,8 @@ def problem_at(path: Path, line: int, message: str) -> UserError:
 def excerpt(value: object) -> str:
     """A user's text for a message: short, quoted, and harmless to a terminal."""
     return repr(value[:60]) if isinstance(value, str) else repr(value)[:60]
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 sentence" or "2,000 sentences"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -93,7 +93,8 @@ class Collector:
         """All that was added, which must be something."""
         splits = {name: tuple(found) for name, found in self._splits.items() if found}
         if not splits:
-            raise UserError(f"{self.path} holds no sentences, when read as --format {format_name}.")
+            empty = f"{self.path} holds no sentences, when read as --format {format_name}."
+            raise UserError(" ".join([empty, *self.remarks]))
         return Source(format_name, splits, tuple(self.remarks))
 
     def _uneven(self, words: Sequence[str], others: str) -> UserError:

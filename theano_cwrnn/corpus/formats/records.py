@@ -8,7 +8,7 @@ from theano_cwrnn.corpus.formats.collector import Collector, paired_words
 from theano_cwrnn.corpus.formats.json_values import json_values
 from theano_cwrnn.corpus.formats.spans import as_span, label_text
 from theano_cwrnn.corpus.roles import ROLES, named
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.text import counted, excerpt
 from theano_cwrnn.corpus.tokens import tokenise
 
 WRAPPERS = ("rasa_nlu_data", "common_examples", "data", "examples", "sentences", "annotations")
@@ -21,14 +21,20 @@ SHAPE = (
 def read_records(text: str, found: Collector) -> None:
     """A text with no field for spans has none, provided that some other text has the field."""
     fields_of = cache(partial(_fields, found))
-    unmarked_from, marked = None, False
+    unmarked_from, marked, declined = None, False, 0
     for value in json_values(text, found):
         for record in _unwrapped(value, found):
+            if record.get("answer") in ("reject", "ignore"):  # as Prodigy marks them
+                declined += 1
+                continue
             keys = fields_of(tuple(record)).items()
             fields = {role: record[key] for role, key in keys if record[key] is not None}
             _add(fields, found)
             marked = marked or "label" in fields or "spans" in fields
             unmarked_from = unmarked_from or found.line
+    if declined:
+        records = counted(declined, "record")
+        found.remarks.append(f'{found.path}: passed over {records} marked "reject" or "ignore".')
     if unmarked_from and not marked:
         found.line = unmarked_from
         raise found.problem(f"no record has labels or spans. {SHAPE}")
