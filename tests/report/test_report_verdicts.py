@@ -5,7 +5,7 @@ import pytest
 from theano_cwrnn.report import design_verdicts as design
 from theano_cwrnn.report import score_verdicts as scores
 from theano_cwrnn.report.evidence import Evidence
-from theano_cwrnn.report.verdicts import Verdict
+from theano_cwrnn.report.verdicts import Finding, Verdict, summary_of_scores
 from theano_cwrnn.study import published
 from theano_cwrnn.study.claims import Claims, CueScore, ModuleCost
 
@@ -100,3 +100,16 @@ def test_cues_on_a_tick_and_anywhere_are_judged_apart():
     cues = [CueScore("cwrnn", True, 50, [99, 100, 98]), CueScore("cwrnn", False, 50, [24, 25, 26])]
     cues += [CueScore("elman", aligned, 50, [60, 62, 58]) for aligned in (True, False)]
     assert [finding.verdict for finding in design.longer_memory(cues)] == [HOLDS, FAILS]
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "said"),
+    [
+        ([FAILS, NOISE, FAILS], "none holds, 1 is within noise and 2 do not hold"),
+        ([HOLDS] * 3, "3 hold"),
+        ([NOT_RUN] * 3, "3 were not run"),
+    ],
+)
+def test_a_chapters_summary_counts_its_verdicts(verdicts, said):
+    summary = summary_of_scores([Finding("", verdict) for verdict in verdicts])
+    assert summary == f"Of the 3 published ATIS scores, {said}."

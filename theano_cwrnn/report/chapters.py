@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from theano_cwrnn.report import tables
 from theano_cwrnn.report.design_verdicts import design_topics
 from theano_cwrnn.report.evidence import Evidence
-from theano_cwrnn.report.score_verdicts import score_topics
+from theano_cwrnn.report.score_verdicts import PUBLISHED_ORDER, score, score_topics
 from theano_cwrnn.report.sections import Exhibit, sections
 from theano_cwrnn.report.slides_verdicts import slides_topics
-from theano_cwrnn.report.verdicts import Topic
+from theano_cwrnn.report.verdicts import Topic, summary_of_scores
 from theano_cwrnn.study import slides, tuned, tuned_tables
 from theano_cwrnn.study.epoch_times import EpochTimes
 from theano_cwrnn.study.results import Results
@@ -24,6 +24,7 @@ class Chapter:
     lead: str
     topics: list[Topic] = field(default_factory=list)
     sections: dict[str, list[Exhibit]] = field(default_factory=dict)
+    summary: str = ""
 
 
 def thesis_chapter(results: Results) -> Chapter:
@@ -33,6 +34,7 @@ def thesis_chapter(results: Results) -> Chapter:
         "D. Georgiadou, Statistical Methods for Dialogue Systems (2017), by the thesis's recipe.",
         score_topics(evidence) + design_topics(evidence.claims),
         sections(evidence),
+        summary_of_scores([score(evidence, model) for model in PUBLISHED_ORDER]),
     )
 
 
@@ -41,6 +43,7 @@ def slides_chapter(results: Results) -> Chapter:
     made = slides_tables(runs, times) if runs or times else {}
     if search := results.read_any(*slides.SEARCH_PARTS):
         made["slides_settings"] = tables.settings_table(search)
+    topics = slides_topics(runs, times)
     headings = {
         "The six rows": ["slides", "slides_order"],
         "Dialogue history": ["slides_histories"],
@@ -52,8 +55,9 @@ def slides_chapter(results: Results) -> Chapter:
         "V. Vukotić, C. Raymond and G. Gravier, A step beyond local observations with a dialog "
         "aware bidirectional GRU network for Spoken Language Understanding (2016). The slides give "
         "no recipe, so it is ours: Adam, dropout, words alone and a softmax.",
-        slides_topics(runs, times),
+        topics,
         {title: [(n, made[n]) for n in names if n in made] for title, names in headings.items()},
+        summary_of_scores(topics[0].findings),
     )
 
 

@@ -54,7 +54,9 @@ def counted_speed_up(costs: dict[int, ModuleCost]) -> Finding:
         return Finding(claim)
     gains = {m: costs[1].multiply_adds / cost.multiply_adds for m, cost in costs.items()}
     holds = all(gain >= m / 4 for m, gain in gains.items())
-    return Finding(claim, Verdict.HOLDS if holds else Verdict.DOES_NOT_HOLD, _at_landmarks(gains))
+    return Finding(
+        claim, Verdict.HOLDS if holds else Verdict.DOES_NOT_HOLD, _at_landmarks(gains, targets=True)
+    )
 
 
 def timed_speed_up(costs: dict[int, ModuleCost]) -> Finding:
@@ -67,7 +69,7 @@ def timed_speed_up(costs: dict[int, ModuleCost]) -> Finding:
         for m, passes in timed.items()
     )
     gains = {m: median(vanilla) / median(passes) for m, passes in timed.items()}
-    return Finding(claim, verdict, _at_landmarks(gains))
+    return Finding(claim, verdict, _at_landmarks(gains, targets=True))
 
 
 def slower_vanishing(claims: Claims) -> Finding:
@@ -77,8 +79,11 @@ def slower_vanishing(claims: Claims) -> Finding:
         return Finding(claim)
     clockwork, vanilla = ([_log_far_share(sizes) for sizes in seeds] for seeds in sides)
     gain = seed_test(clockwork, vanilla)
-    left = f"{10 ** fmean(clockwork):.0e} is left, against {10 ** fmean(vanilla):.0e}"
-    return Finding(claim, is_positive(gain), f"{left}; in powers of ten, {gain}")
+    measured = (
+        f"Far back, the gradient keeps {10 ** fmean(clockwork):.0e} of its size, and Elman's "
+        f"{10 ** fmean(vanilla):.0e}. Orders of magnitude gained: {gain}"
+    )
+    return Finding(claim, is_positive(gain), measured)
 
 
 def longer_memory(cues: Sequence[CueScore]) -> list[Finding]:
@@ -101,9 +106,11 @@ def _can_compare(costs: dict[int, ModuleCost]) -> bool:
     return 1 in costs and len(costs) > 1
 
 
-def _at_landmarks(ratios: dict[int, float]) -> str:
+def _at_landmarks(ratios: dict[int, float], *, targets: bool = False) -> str:
     shown = [m for m in ratios if m in (THESIS_MODULES, max(ratios))]
-    return ", ".join(f"{ratios[m]:.2f}× at m = {m}" for m in shown)
+    return ", ".join(
+        f"{ratios[m]:.2f}× at m = {m}" + f" (target {m / 4:g}×)" * targets for m in shown
+    )
 
 
 def _log_far_share(sizes: Sequence[float]) -> float:

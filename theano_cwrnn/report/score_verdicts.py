@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from statistics import fmean
 
+from theano_cwrnn.corpus.text import counted
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.report.evidence import MESNIL_TRIALS, Evidence, only
 from theano_cwrnn.report.verdicts import Finding, Topic, Verdict, all_of, is_positive, reaches
@@ -26,8 +27,9 @@ def score_topics(evidence: Evidence) -> list[Topic]:
             "The published scores (Tables 5.9 and 5.10)",
             "A score holds if our mean reaches it, and is within noise if one more seed might: it "
             f"lies in the 95% prediction interval of the seeds within {COLLAPSE} points of the "
-            "best. A rank is judged as the score that it takes. The order holds if the paired test "
-            "confirms every pair, and does not if it reverses any.",
+            "best. Beating the cited models is judged likewise, against the best of those said to "
+            "be beaten. The order holds if the paired test confirms every pair, and does not if "
+            "it reverses any.",
             [*(score(evidence, m) for m in PUBLISHED_ORDER), order(evidence), rank(evidence)],
         ),
         Topic(
@@ -46,7 +48,8 @@ def score_topics(evidence: Evidence) -> list[Topic]:
         Topic(
             "The search (Figure 5.3)",
             "A significant rank correlation with F1 refutes the claim. Finding none cannot prove "
-            "it, so it is then within noise.",
+            "it, so it is then within noise. The correlation's p has Holm's correction and its "
+            "interval has none, so the interval may exclude 0 while p is over 0.05.",
             [unpredictability(evidence)],
         ),
     ]
@@ -113,7 +116,8 @@ def best_reading(evidence: Evidence, model: str) -> Finding:
         return Finding(claim)
     best = max(validation, key=validation.__getitem__)
     scores = scores_on_test(readings[best])
-    measured = f"{against(cited, scores)}, for the best of {len(readings)}: {best}"
+    seeds = counted(len(scores), "seed")
+    measured = f"{against(cited, scores)} over {seeds}, for the best of {len(readings)}: {best}"
     return Finding(claim, within_reach(cited, scores, spread), measured)
 
 
@@ -122,9 +126,11 @@ def selection(evidence: Evidence) -> Finding:
     if any(len(evidence.peaks(model)) < 2 for model in PUBLISHED_ORDER):
         return Finding(claim)
     verdicts = [by_selection(evidence.peaks(m), published.TABLE_5_9[m]) for m in PUBLISHED_ORDER]
+    reached = verdicts.count(Verdict.HOLDS)
+    expected = reached + verdicts.count(Verdict.WITHIN_NOISE)
     measured = (
-        f"It reaches {verdicts.count(Verdict.HOLDS)} of the published scores, and "
-        f"{verdicts.count(Verdict.WITHIN_NOISE)} more if extrapolated to {MESNIL_TRIALS} trials"
+        f"Our trials reach {reached or 'none'} of the {len(verdicts)} scores; {MESNIL_TRIALS} "
+        f"trials would be expected to reach {expected or 'none'}"
     )
     return Finding(claim, all_of(verdicts), measured)
 

@@ -1,5 +1,6 @@
 """What a verdict is, and the rules that several claims share."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -50,6 +51,24 @@ def is_positive(effect: Effect) -> Verdict:
 def all_of(verdicts: Iterable[Verdict]) -> Verdict:
     """A claim with several parts is as good as its worst."""
     return max(verdicts, key=list(Verdict).index)
+
+
+def summary_of_scores(scores: Sequence[Finding]) -> str:
+    """One sentence on the verdicts of a publication's scores."""
+    wordings = {
+        Verdict.HOLDS: ("holds", "hold"),
+        Verdict.WITHIN_NOISE: ("is within noise", "are within noise"),
+        Verdict.DOES_NOT_HOLD: ("does not hold", "do not hold"),
+        Verdict.NOT_RUN: ("was not run", "were not run"),
+    }
+    counts = Counter(score.verdict for score in scores)
+    *others, last = (
+        f"{counts[verdict] or 'none'} {words[counts[verdict] > 1]}"
+        for verdict, words in wordings.items()
+        if counts[verdict] or (verdict is Verdict.HOLDS and counts[Verdict.NOT_RUN] < len(scores))
+    )
+    listed = f"{', '.join(others)} and {last}" if others else last
+    return f"Of the {len(scores)} published ATIS scores, {listed}."
 
 
 def verdict_table(topics: Iterable[Topic]) -> Table:
