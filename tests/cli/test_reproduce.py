@@ -14,7 +14,7 @@ def cwrnn(*arguments):
 def test_every_make_target_is_an_experiment_but_the_study_is_not():
     makefile = (Path(__file__).parents[2] / "Makefile").read_text()
     assert {"report", *re.search(r"^EXPERIMENTS = (.*)", makefile, re.M)[1].split()} <= set(SCRIPTS)
-    assert "Give one of: claims" in str(cwrnn("reproduce", "study").exception)
+    assert "Give one of: ablation, claims" in str(cwrnn("reproduce", "study").exception)
 
 
 def test_help_after_the_name_is_the_experiments_own():

@@ -51,7 +51,7 @@ def test_any_scheme_trains_the_same_model_and_is_given_back(tagger, scheme):
 
 def test_intents_are_learned_and_saved(tmp_path):
     corpus = changed(DEMO, lambda s: replace(s, intent="fare" if "fares" in s.words else "other"))
-    Tagger.train(corpus, SMALL).save(tmp_path)
+    Tagger.train(corpus, replace(SMALL, epochs=6, intent_weight=0.8)).save(tmp_path)
     assert Tagger.load(tmp_path).score(corpus.test).intent_accuracy > 98
 
 

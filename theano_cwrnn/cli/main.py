@@ -1,5 +1,6 @@
 """The ``cwrnn`` command."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -41,5 +42,6 @@ def _options(
 
 def main() -> None:
     """Run the command line."""
+    gc.set_threshold(100_000)  # importing a compiler makes many objects, and no garbage
     with plain_errors():
         app(prog_name="cwrnn")

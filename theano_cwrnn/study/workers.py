@@ -9,7 +9,6 @@ from concurrent.futures.process import BrokenProcessPool
 from multiprocessing import active_children, get_context, parent_process
 from typing import TypeAlias
 
-from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from theano_cwrnn.study.trials import Outcome, Trial
@@ -32,6 +31,8 @@ def run_trial(trial: Trial) -> Outcome:
 
 def on_local_cores(trials: Sequence[Trial], jobs: int | None = None) -> Outcomes:
     """Each core has a pool of its own, so that a killed process takes only its own trial."""
+    from joblib import cpu_count  # slow to import, and every command loads this module
+
     waiting, others = list(reversed(trials)), set(active_children())
     idle = [_one_worker() for _ in range(min(jobs or cpu_count(), len(trials)))]
     running: dict[Future[Outcome], tuple[Trial, ProcessPoolExecutor]] = {}
