@@ -59,4 +59,4 @@ def test_a_word_id_out_of_range_is_an_error_not_a_stray_read():
     network, sentences = tiny_network("cwrnn"), random_sentences(3)
     sentences.columns["words"][1] = 1000
     with pytest.raises(IndexError):
-        Engine(network).tag(random_weights(network), sentences)
+        Engine(network).tag([random_weights(network)], sentences)

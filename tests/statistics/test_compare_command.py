@@ -66,7 +66,7 @@ def test_a_missing_or_empty_side_is_named(tmp_path):
 
 def test_a_run_tags_the_corpus_that_its_config_names(tmp_path, monkeypatch):
     class Silent:
-        def predict(self, sentences):
+        def predict(self, sentences, turns):
             return [["O"] * len(words) for words in sentences]
 
     monkeypatch.setattr("theano_cwrnn.tagger.Tagger.load", lambda _: Silent())

@@ -30,6 +30,8 @@ if IS_THEANO:
     os.environ["THEANO_FLAGS"] = _theano_flags()
     # It looks for a library named without a version, and warns though ours links.
     logging.getLogger("theano.tensor.blas").setLevel(logging.ERROR)
+    # An optimisation that does not fit a graph is skipped, yet logs a traceback.
+    logging.getLogger("theano.gof.opt").setLevel(logging.CRITICAL)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # deprecations inside a library frozen in 2020
         import theano as theano

@@ -30,8 +30,8 @@ def adam(slopes: Slopes, lr: Variable) -> Updates:
     rate = lr * T.sqrt(1 - SQUARE_DECAY**t) / (1 - MEAN_DECAY**t)
     for weight, slope in slopes.items():
         mean, square = (symbol(f"{kind}/{weight.name}", weight.ndim) for kind in ("mean", "square"))
-        updates[mean] = MEAN_DECAY * mean + (1 - MEAN_DECAY) * clipping * slope
-        updates[square] = SQUARE_DECAY * square + (1 - SQUARE_DECAY) * T.sqr(clipping * slope)
+        updates[mean] = MEAN_DECAY * mean + f32(1 - MEAN_DECAY) * clipping * slope
+        updates[square] = SQUARE_DECAY * square + f32(1 - SQUARE_DECAY) * T.sqr(clipping * slope)
         updates[weight] = weight - rate * updates[mean] / (T.sqrt(updates[square]) + TINY)
     return updates
 
