@@ -38,7 +38,7 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "half the units": {"hidden": RECIPE.hidden // 2},
 }
 # A corpus's own validation split is too small to show such differences, so training lends it more.
-ABLATION_TRAIN, ABLATION_VALID = 2000, 3000
+ABLATION_SIZES, ABLATION_VALID = (200, 2000), 3000
 
 # Most of the clockwork models read forwards only, so they need a window to see ahead.
 CLOCKWORK = replace(RECIPE, window=7, embedding=48)
@@ -55,10 +55,13 @@ def ensemble_plan(corpus: Corpus, seeds: int) -> Plan:
 
 
 def ablation_plan(corpora: Iterable[Corpus], seeds: int, settings: Settings = RECIPE) -> Plan:
-    """Each part left out in turn."""
+    """Each part left out in turn, from a small and a larger sample of each corpus."""
+    samples = [_resplit(corpus, size) for corpus, size in product(corpora, ABLATION_SIZES)]
     return {
-        f"{corpus.name}: {name}": _seeded(corpus, replace(settings, **changes), seeds)
-        for (name, changes), corpus in product(ABLATIONS.items(), list(map(_resplit, corpora)))
+        f"{sample.name} {len(sample.train)}: {name}": _seeded(
+            sample, replace(settings, **changes), seeds
+        )
+        for (name, changes), sample in product(ABLATIONS.items(), samples)
     }
 
 
@@ -89,8 +92,8 @@ def _blind(corpus: Corpus) -> Corpus:
     return replace(corpus, valid=tuple(s for s in corpus.valid if s.words not in seen), test=())
 
 
-def _resplit(corpus: Corpus) -> Corpus:
+def _resplit(corpus: Corpus, size: int) -> Corpus:
     draw = random.Random(0).random
     pool = tuple(sorted([*corpus.train, *corpus.valid], key=lambda _: draw()))
-    size = min(ABLATION_TRAIN, len(corpus.train))
+    size = min(size, len(corpus.train))
     return _blind(replace(corpus, train=pool[:size], valid=pool[size:][:ABLATION_VALID]))

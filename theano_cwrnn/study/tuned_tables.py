@@ -1,16 +1,17 @@
 """The tables of the default recipe."""
 
 from collections.abc import Sequence
-from statistics import fmean, median
+from itertools import chain
+from statistics import median
 
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.study import published
 from theano_cwrnn.study.epoch_times import EpochTimes
 from theano_cwrnn.study.records import Record, Runs, scores_on_test
 from theano_cwrnn.study.slides import by_column
-from theano_cwrnn.study.table import NOTHING, Table, mean, mean_and_sd, number
+from theano_cwrnn.study.table import NOTHING, Table, mean, mean_and_sd, number, sd
 from theano_cwrnn.study.thesis import failures
-from theano_cwrnn.study.tuned import ABLATION_TRAIN, ABLATION_VALID, DEFAULT
+from theano_cwrnn.study.tuned import ABLATION_VALID, DEFAULT
 
 
 def default_table(runs: Runs) -> Table:
@@ -28,22 +29,23 @@ def default_table(runs: Runs) -> Table:
 
 def ablation_table(runs: Runs) -> Table:
     """Validation F1 of the default, and the change when a part is left out."""
-    f1 = {
-        corpus: {name: mean([r.valid_f1 for r in row if r.finished]) for name, row in rows.items()}
-        for corpus, rows in by_column(runs).items()
-    }
-    rows = []
-    for name in next(iter(f1.values())):
-        pairs = [(each[name] or 0, each[DEFAULT] or 0) for each in f1.values()]
-        values = [own if name == DEFAULT else own - default for own, default in pairs]
-        form = ".2f" if name == DEFAULT else "+.2f"
-        rows.append([name, *(number(value, form) for value in [*values, fmean(values)])])
+    columns = by_column(runs)
+    defaults = [_valid_by_seed(column[DEFAULT]) for column in columns.values()]
+    rows = [[DEFAULT, *(number(mean(list(each.values()))) for each in defaults), NOTHING]]
+    for name in list(next(iter(columns.values())))[1:]:
+        changes = [
+            [f1 - base[seed] for seed, f1 in _valid_by_seed(column[name]).items() if seed in base]
+            for column, base in zip(columns.values(), defaults, strict=True)
+        ]
+        cells = [number(mean(each), "+.2f") for each in changes]
+        rows.append([name, *cells, _mean_and_error(list(chain(*changes)))])
     note = (
-        f"Runs a cell: {len(next(iter(runs.values())))}. Each trains on {ABLATION_TRAIN:,} "
-        f"sentences, and is scored on up to {ABLATION_VALID:,} others that repeat none of them."
+        f"Runs a cell: {len(next(iter(runs.values())))}. Each trains on as many sentences as its "
+        f"column says, and is scored on up to {ABLATION_VALID:,} others that repeat none of them. "
+        "± is the standard error over the row's runs, each paired with the default's of its seed."
     )
     title = "Ablation: validation F1, and its change"
-    return Table(title, ["Variant", *f1, "Mean"], rows, [note, *failures(runs)])
+    return Table(title, ["Variant", *columns, "Mean"], rows, [note, *failures(runs)])
 
 
 def clockwork_table(runs: Runs, default: Sequence[Record], times: EpochTimes | None) -> Table:
@@ -71,3 +73,13 @@ def clockwork_table(runs: Runs, default: Sequence[Record], times: EpochTimes | N
 
 def _size(records: Sequence[Record]) -> str:
     return number(max(record.parameters for record in records) or None, ",")
+
+
+def _valid_by_seed(records: Sequence[Record]) -> dict[int, float]:
+    return {record.settings.seed: record.valid_f1 for record in records if record.finished}
+
+
+def _mean_and_error(values: Sequence[float]) -> str:
+    spread = sd(values)
+    error = "" if spread is None else f" ± {spread / len(values) ** 0.5:.2f}"
+    return number(mean(values), "+.2f") + error
