@@ -8,7 +8,7 @@ from scipy.special import expit
 
 numba = pytest.importorskip("numba", reason="the kernels run only with PyTensor")
 
-from theano_cwrnn.backend.fast import convolutions, products, scalars
+from theano_cwrnn.backend.fast import convolutions, max_products, products, reductions, scalars
 
 seeded = settings(max_examples=150, deadline=None, derandomize=True, database=None)
 sizes = given(st.integers(1, 14), st.integers(1, 300), st.integers(1, 90), st.integers(0, 99))
@@ -21,6 +21,8 @@ def callable_from_python(function):
 product_where = callable_from_python(products._product_where)
 product_transposed = callable_from_python(products._product_transposed)
 add_masked_product = callable_from_python(products._add_masked_product)
+max_product = callable_from_python(max_products._max_product)
+argmax_across = callable_from_python(reductions._argmax_across)
 wide = callable_from_python(convolutions._wide)
 remainder = callable_from_python(scalars.remainder)
 correlate = callable_from_python(convolutions._correlate)
@@ -63,6 +65,22 @@ def test_an_update_in_place_changes_only_what_the_mask_allows(inner, n, m, seed)
     add_masked_product(around[1:-1], np.array(-0.5, "f"), a, b, mask)
     assert_allclose(around, expected, atol=1e-4)
     assert_array_equal(around[1:-1][~mask], expected[1:-1][~mask])
+
+
+@seeded
+@sizes
+def test_a_max_product_is_the_largest_of_its_terms(m, n, inner, seed):
+    rng = np.random.default_rng(seed)
+    a, b = normal(rng, m, inner), normal(rng, inner, n)
+    assert_array_equal(max_product(a, b), (a[:, :, None] * b).max(axis=1))
+
+
+@seeded
+@sizes
+def test_argmax_takes_the_first_of_equals_whatever_their_sign(m, n, shift, seed):
+    scores = np.random.default_rng(seed).integers(-40, 40, (m, n)).astype("f") - shift
+    scores[scores % 7 == 0] = -np.inf
+    assert_array_equal(argmax_across(scores), scores.argmax(axis=1))
 
 
 @seeded

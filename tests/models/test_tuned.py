@@ -8,6 +8,7 @@ from scipy.special import log_softmax, softmax
 from tiny import LABELS, after_training, random_examples, random_weights, tiny_network
 
 from theano_cwrnn.backend.library import theano
+from theano_cwrnn.training.distinct_words import ByDistinctWords
 from theano_cwrnn.training.engine import EMBEDDING_LR_RATIO, Engine
 from theano_cwrnn.training.updates import empty_memory
 
@@ -71,6 +72,21 @@ def test_tagging_gives_the_likeliest_path_and_intent(engine):
     for (start, end), (paths, by_intent, _, _) in zip(sentences.spans, truth, strict=True):
         assert tuple(read.labels[start:end]) == max(paths, key=paths.get)
         assert read.intents[start] == by_intent.argmax()
+        assert read.intent_confidences[start] == pytest.approx(softmax(by_intent).max(), abs=1e-5)
+
+
+@pytest.mark.parametrize("model", ["bi-gru", "dialog-bi-cwrnn", "deep-cwrnn", "hybrid-cwrnn"])
+def test_a_window_of_one_word_reads_each_distinct_word_once_to_the_same_end(model):
+    network = tiny_network(model, **SIZES, window=1)
+    weights, sentences = random_weights(network), random_examples(4, 1, 4, 2, 4)
+    sentences.columns["features"][5:8] = sentences.columns["features"][:3]
+    with theano.config.change_flags(mode="FAST_COMPILE", cxx=""):
+        engine = Engine(network, rewrites=False)
+        read = engine.read([network.expected(weights)], sentences)
+    assert isinstance(engine.scoring, ByDistinctWords)
+    truth = each_sentence(weights, network.settings, sentences)
+    for (start, end), (paths, by_intent, _, _) in zip(sentences.spans, truth, strict=True):
+        assert tuple(read.labels[start:end]) == max(paths, key=paths.get)
         assert read.intent_confidences[start] == pytest.approx(softmax(by_intent).max(), abs=1e-5)
 
 

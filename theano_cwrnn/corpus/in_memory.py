@@ -1,6 +1,7 @@
 """Labelled sentences that a program holds in lists."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 from theano_cwrnn.corpus.formats.collector import LABEL
 from theano_cwrnn.corpus.sentence import Sentence
@@ -28,7 +29,7 @@ def as_corpus(examples: Examples) -> Corpus:
 def are_strings(values: object) -> bool:
     """Whether this is a list of strings, or the like."""
     listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [None]
-    return all(isinstance(value, str) for value in listed)
+    return all(map(isinstance, listed, repeat(str)))
 
 
 def _sentence(pair: object, index: int) -> Sentence:

@@ -6,24 +6,21 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-PREFIXES, SUFFIXES = (2, 3), (1, 2, 3, 4)
-SPELLINGS_A_WORD = 1 + len(PREFIXES) + len(SUFFIXES)
+SPELLINGS_A_WORD = 7
 
-_RUNS = re.compile(r"(\D)\1+|(\d{5})\d+")
+_RUNS = re.compile(r"(?<=(\D))\1+|(?<=\d{5})\d+")
 
 
 def spellings(form: str, written: str) -> list[str]:
     """The shape of a word as it was written, and the affixes of its normal form."""
-    prefixes, suffixes = (
-        (f"p{n}{form[:n]}" for n in PREFIXES),
-        (f"s{n}{form[-n:]}" for n in SUFFIXES),
-    )
-    return [f"={shape(written)}", *prefixes, *suffixes]
+    prefixes = "p2" + form[:2], "p3" + form[:3]
+    suffixes = "s1" + form[-1:], "s2" + form[-2:], "s3" + form[-3:], "s4" + form[-4:]
+    return ["=" + shape(written), *prefixes, *suffixes]
 
 
 def shape(word: str) -> str:
     """Such as "Aa-00" for "Apollo-13". Runs of letters count once, and up to five digits count."""
-    return _RUNS.sub(r"\1\2", "".join(map(_kind, word)))
+    return _RUNS.sub("", "".join(map(_kind, word)))
 
 
 def shared_spellings(words: Iterable[tuple[str, str]]) -> tuple[str, ...]:

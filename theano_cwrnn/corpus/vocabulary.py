@@ -108,7 +108,7 @@ class Vocabulary:
         def features(word: str) -> bytes:
             form = self._form(word)
             spelt = spellings(form, word if self.cased else form) if ids else []
-            row = [words.get(form, words[UNKNOWN]), *(ids.get(each, -1) for each in spelt)]
+            row = [words.get(form, words[UNKNOWN]), *[ids.get(each, -1) for each in spelt]]
             return array("i", row).tobytes()
 
         return features

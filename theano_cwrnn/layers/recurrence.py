@@ -35,14 +35,18 @@ def recur(
     *,
     backwards: bool = False,
 ) -> Variable:
-    """A cell's output at each word. Backwards, t counts from the sentence's own last word."""
+    """A cell's output at each word. Backwards, t counts from the sentence's own last word.
+
+    If the drives are worked out already, they are ``p["drives"]``, and x picks their rows.
+    """
     if backwards:
         return layout.reversed(recur(cell, p, layout.reversed(x), layout))
 
     def step(connections: Symbols, *now: Variable) -> list[Variable]:
         return cell.step({**p, **connections}, *now)
 
-    length, drives, state = x.shape[0], cell.drives(p, x), cell.first_state(p)
+    drives = [table[x] for table in p["drives"]] if "drives" in p else cell.drives(p, x)
+    length, state = x.shape[0], cell.first_state(p)
     if (abreast := layout.abreast) is not None:
         length //= abreast
         drives = [drive.reshape((length, abreast, -1)) for drive in drives]

@@ -10,13 +10,16 @@ from numpy.typing import NDArray
 from theano_cwrnn.backend import Graph, Program, compile_graph
 from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.training import graphs
+from theano_cwrnn.training.distinct_words import ByDistinctWords, reads_words_alone
 from theano_cwrnn.training.encoding import Encoded
+from theano_cwrnn.training.threads import on_all_cores
 
 # It is given a function that makes the graph, and may ask that for ``padded=True``.
 Compiler: TypeAlias = Callable[[Callable[..., Graph]], Program]
 
 EMBEDDING_LR_RATIO = 10  # Adagrad's steps shrink, and Adam's do not
-WORDS_AT_ONCE = 2**14  # so that the scores of a large corpus are never all in memory
+# Read at once, so that the scores of a large corpus are never all in memory.
+WORDS_ON_A_CORE, WORDS_ON_A_DEVICE = 2**12, 2**14
 
 
 class Readout(NamedTuple):
@@ -36,6 +39,7 @@ class Engine:
     ) -> None:
         self.network, settings = network, network.settings
         self._compile_here = partial(compile_graph, rewrites=rewrites)
+        self._on_device = compiler is not None
         self._compiler = compiler or (lambda make: self._compile_here(make()))
         self.constants = network.constants | _scalars(
             keep=1 - settings.dropout, intent_weight=settings.intent_weight, batch=settings.batch
@@ -51,6 +55,8 @@ class Engine:
 
     @cached_property
     def scoring(self) -> Program:
+        if reads_words_alone(self.network.settings) and not self._on_device:
+            return ByDistinctWords(*map(self._compile_here, graphs.scoring_halves(self.network)))
         return self._compiler(partial(graphs.scoring_graph, self.network))
 
     @cached_property
@@ -83,14 +89,18 @@ class Engine:
         groups, origins = sentences.abreast
         learned = self.network.head.arrays().keys() & members[0].keys()
         head = self.constants | {name: _mean([w[name] for w in members]) for name in learned}
-        results = []
-        for piece in groups.pieces(WORDS_AT_ONCE):
-            scored = [
-                self.scoring(piece.spans, self.constants | w | piece.columns) for w in members
-            ]
+        scoring, decoding = self.scoring, self.decoding
+
+        def read_piece(piece: Encoded) -> list[NDArray[Any]]:
+            scored = [scoring(piece.spans, self.constants | w | piece.columns) for w in members]
             means = map(_mean, zip(*scored, strict=True))
             scores = dict(zip(("scores", "intent_scores"), means, strict=False))
-            results.append(self.decoding(piece.spans, head | piece.columns | scores))
+            return decoding(piece.spans, head | piece.columns | scores)
+
+        if self._on_device:  # which has its own way to run many at once
+            results = list(map(read_piece, groups.pieces(WORDS_ON_A_DEVICE)))
+        else:
+            results = on_all_cores(read_piece, list(groups.pieces(WORDS_ON_A_CORE)))
         return Readout(*(_in_order(np.concatenate(r), origins) for r in zip(*results, strict=True)))
 
     @property

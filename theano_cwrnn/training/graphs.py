@@ -8,7 +8,7 @@ from theano_cwrnn.layers.dropping import dropout
 from theano_cwrnn.layers.heads import Softmax, best_labels, word_losses
 from theano_cwrnn.layers.inputs import PADDING, pad, summed_embeddings
 from theano_cwrnn.layers.layout import Layout
-from theano_cwrnn.layers.parameters import Symbols
+from theano_cwrnn.layers.parameters import Symbols, within
 from theano_cwrnn.network import Network
 from theano_cwrnn.training.updates import adagrad_on_rows, adam, sgd
 
@@ -21,6 +21,7 @@ COLUMNS = {
     "intents": (1, "int32"),
     "noise": (1, "uint32"),
     "abreast": (1, "int64"),
+    "distinct": (1, "int32"),
     "scores": (2, "float32"),
     "intent_scores": (2, "float32"),
 }
@@ -81,9 +82,27 @@ def tagging_graph(network: Network, *, padded: bool = False) -> Graph:
 def scoring_graph(network: Network, *, padded: bool = False) -> Graph:
     """Each word's label scores and, with an intent head, its sentence's intent scores."""
     p, per_word, layout = _inputs(network, padded, "abreast")
-    h = network.states(p, network.inputs(p, _embed(network, p, layout)[1], layout), layout)
-    scores = network.label_scores(p, h, layout)
-    return Graph(per_word, [scores, *network.intent_scores(p, h, layout)])
+    x = network.inputs(p, _embed(network, p, layout)[1], layout)
+    return Graph(per_word, _scores(network, p, x, layout))
+
+
+def scoring_halves(network: Network) -> tuple[Graph, Graph]:
+    """`scoring_graph` for a window of one word, whose drives are the same wherever it stands.
+
+    The first half reads distinct words. The second takes its outputs as "drives0", "drives1" and
+    so on, and the column "distinct" picks their rows.
+    """
+    p, per_word, layout = _inputs(network, False, "abreast", "distinct")
+    x, drives, tables = summed_embeddings(p["E"], p["features"]), list[Variable](), {}
+    directions = {"drives": p}
+    if network.settings.row.bidirectional:
+        directions["backward.drives"] = within("backward", p)
+    for name, weights in directions.items():
+        own = network.cell.drives(weights, x)
+        tables[name] = [symbol(f"drives{i}", 2) for i, _ in enumerate(own, len(drives))]
+        drives += own
+    scores = _scores(network, {**p, **tables}, p["distinct"], layout)
+    return Graph([p["features"]], drives), Graph(per_word, scores)
 
 
 def decoding_graph(network: Network) -> Graph:
@@ -95,6 +114,11 @@ def decoding_graph(network: Network) -> Graph:
     for each in intents:
         outputs += Softmax().decode(p, each, layout)
     return Graph(per_word, outputs)
+
+
+def _scores(network: Network, p: Symbols, x: Variable, layout: Layout) -> list[Variable]:
+    h = network.states(p, x, layout)
+    return [network.label_scores(p, h, layout), *network.intent_scores(p, h, layout)]
 
 
 def _inputs(network: Network, padded: bool, *names: str) -> tuple[Symbols, list[Variable], Layout]:

@@ -3,8 +3,6 @@
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -21,6 +19,7 @@ from theano_cwrnn.training.fitting import fit_vocabulary, training_sentences
 from theano_cwrnn.training.members import gather, scatter
 from theano_cwrnn.training.progress import Epoch, Progress
 from theano_cwrnn.training.recipes import Recipe, Tuned
+from theano_cwrnn.training.threads import on_all_cores
 
 # Sigmoids keep an exploding network's loss finite. Guessing among a thousand labels costs 7.
 DIVERGED_LOSS = 100.0
@@ -99,13 +98,10 @@ class Trainer:
         return Encoded(steps.columns | {"noise": noise}, steps.spans)
 
     def _train_members(self, members: list[Weights], epoch: int) -> float:
-        if len(members) == 1:
-            return self._train_member(epoch, 0, members[0])
-        from joblib import cpu_count  # slow to import, and tagging has no need of it
-
-        with ThreadPoolExecutor(cpu_count()) as threads:
-            losses = threads.map(partial(self._train_member, epoch), range(len(members)), members)
-            return float(np.mean(list(losses)))
+        losses = on_all_cores(
+            lambda i: self._train_member(epoch, i, members[i]), range(len(members))
+        )
+        return float(np.mean(losses))
 
     def _train_member(self, epoch: int, member: int, state: Weights) -> float:
         losses = self.engine.train(state, self.shuffled(epoch, member), self.recipe.slowed(epoch))

@@ -197,3 +197,17 @@ def totals(_: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
         return cgutils.pack_array(builder, [sums])
 
     return first(first, second, third, fourth), emit
+
+
+@intrinsic
+def multiply_max(_: Any, factor: Any, vector: Any, top: Any) -> Any:
+    """``max(factor * vector, top)``, for vectors of one register."""
+
+    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        right, old = (builder.extract_value(value, 0) for value in values[1:])
+        new = builder.fmul(_splat(builder, values[0]), right)
+        return cgutils.pack_array(
+            builder, [builder.select(builder.fcmp_ordered(">", new, old), new, old)]
+        )
+
+    return vector(types.float32, vector, top), emit

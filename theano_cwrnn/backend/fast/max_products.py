@@ -7,6 +7,7 @@ from pytensor import scalar
 from pytensor.graph import Apply
 from pytensor.tensor.math import Max
 
+from theano_cwrnn.backend.fast.lanes import LANES, load, multiply_max, store, zeros
 from theano_cwrnn.backend.fast.linking import jit
 from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
 from theano_cwrnn.backend.library import T, Variable
@@ -16,14 +17,16 @@ from theano_cwrnn.backend.library import T, Variable
 def _max_product(a: Any, b: Any) -> Any:
     if a.shape[1] != len(b):
         raise ValueError("The shapes in a matrix product do not fit.")
-    b = np.ascontiguousarray(b)
+    b, zero = np.ascontiguousarray(b), zeros(1)
     c = np.full((len(a), b.shape[1]), -np.inf, np.float32)
-    for i in range(len(a)):
-        for k in range(0, len(b), 2):  # two terms at a time halve the stores
-            other = min(k + 1, len(b) - 1)
-            first, second = a[i, k], a[i, other]
-            for j in range(b.shape[1]):
-                c[i, j] = max(c[i, j], max(first * b[k, j], second * b[other, j]))
+    for column in range(0, b.shape[1], LANES):  # a strip of b stays in the cache for all rows
+        count, strip = b.shape[1] - column, np.intp(b.ctypes.data) + 4 * column
+        for i in range(len(a)):
+            address = np.intp(c.ctypes.data) + i * c.strides[0] + 4 * column
+            top = load(zero, address, count)
+            for k in range(len(b)):
+                top = multiply_max(a[i, k], load(zero, strip + k * b.strides[0], count), top)
+            store(top, address, count)
     return c
 
 

@@ -7,7 +7,7 @@ from pytensor import scalar
 from pytensor.graph import Apply
 from pytensor.tensor import math, special
 
-from theano_cwrnn.backend.fast.linking import jit, uncounted
+from theano_cwrnn.backend.fast.linking import inlined, jit, uncounted
 from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
 from theano_cwrnn.backend.fast.scalars import exp
 from theano_cwrnn.backend.library import T, Variable
@@ -51,13 +51,21 @@ def _sum_of_squares(array: Any) -> Any:
     return np.asarray(total)
 
 
+@inlined
+def _rank(value: Any) -> Any:
+    """An integer that sorts as the float does. LLVM vectorises only an integer's maximum."""
+    bits = np.float32(value).view(np.int32)
+    return np.int32(bits ^ (bits >> 31 & 0x7FFFFFFF))
+
+
 @uncounted
 def _place_of_max(vector: Any) -> int:
-    place, top = 0, vector[0]
+    top, place = _rank(vector[0]), np.int32(len(vector))
     for j in range(len(vector)):
-        if vector[j] > top:
-            place, top = j, vector[j]
-    return place
+        top = max(top, _rank(vector[j]))
+    for j in range(len(vector)):
+        place = min(place, np.int32(j if _rank(vector[j]) == top else len(vector)))
+    return int(place)
 
 
 @jit

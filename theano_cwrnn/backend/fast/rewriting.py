@@ -10,10 +10,21 @@ from theano_cwrnn.backend.fast.masks import use_masks
 from theano_cwrnn.backend.fast.max_products import use_max_products
 from theano_cwrnn.backend.fast.products import update_in_place, use_products
 from theano_cwrnn.backend.fast.reductions import use_log_softmax
+from theano_cwrnn.backend.fast.reversal import use_reversal
 from theano_cwrnn.backend.fast.rows import put_rows_in_place
 from theano_cwrnn.backend.fast.scans import use_loops
 from theano_cwrnn.backend.graph import Gradient, Graph, differentiate, rebuild
 from theano_cwrnn.backend.library import Variable, io_toposort
+
+_KERNEL_RULES = (
+    use_products,
+    use_max_products,
+    use_masks,
+    use_log_softmax,
+    use_convolution,
+    use_columns,
+    use_reversal,
+)
 
 
 def rewrite(graph: Graph) -> list[Variable]:
@@ -28,5 +39,4 @@ def rewrite(graph: Graph) -> list[Variable]:
 
 
 def _use_kernels(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
-    rules = use_products, use_max_products, use_masks, use_log_softmax, use_convolution, use_columns
-    return next(filter(None, (rule(node, inputs) for rule in rules)), None)
+    return next(filter(None, (rule(node, inputs) for rule in _KERNEL_RULES)), None)

@@ -123,6 +123,11 @@ def product_transposed(m: int, n: int, inner: int, a: Matrix, b: Matrix, c: Matr
         for i in range(0, m, 4):
             i0, i1, i2, i3 = _four_from(i, m)
             tile, far = (rows[i0], rows[i1], rows[i2], rows[i3]), min(reach[rows[i]], inner)
+            if m - i <= 2:
+                eight = _eight_dots(_addresses(a, tile), rights, far, (four, four))
+                store(totals(*eight[0]), at(c, tile[0], j), min(4, n - j))
+                store(totals(*eight[1]), at(c, tile[1], j), min(4, n - j))
+                break
             sixteen = _sixteen_dots(_addresses(a, tile), rights, far, (four, four, four, four))
             store(totals(*sixteen[0]), at(c, tile[0], j), min(4, n - j))
             store(totals(*sixteen[1]), at(c, tile[1], j), min(4, n - j))
