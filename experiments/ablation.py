@@ -11,7 +11,9 @@ from theano_cwrnn.study.tuned_tables import ablation_table
 def reproduce(request: Request) -> None:
     """Leave out each part in turn, and score on validation data only."""
     settings = replace(tuned.RECIPE, epochs=request.epochs)
-    plan = tuned.ablation_plan(request.corpora(*tuned.CORPORA[1:]), request.seeds, settings)
+    plan = tuned.ablation_plan(
+        request.corpora(*tuned.ABLATION_CORPORA[1:]), request.seeds, settings
+    )
     conclude(request.experiment, plan, ablation_table(request.experiment.run(plan)))
 
 

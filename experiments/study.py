@@ -25,8 +25,8 @@ from theano_cwrnn.versions import IS_THEANO, commit
 
 TRIALS, FOLDS = 20, 5
 SEEDS, SEEDS_A_CLAIM, SEEDS_A_READING = 5, 3, 2
-SEEDS_AN_ABLATION, SEEDS_AN_ENSEMBLE, SEEDS_A_TUNED_CLOCK = 2, 1, 3
-TIMED_PASSES = 3
+SEEDS_AN_ABLATION, SEEDS_AN_ENSEMBLE = 2, 3
+TIMED_PASSES = 9
 
 
 class Part(str, Enum):
@@ -75,11 +75,10 @@ def tuned_plan(part: Part, atis: Corpus, results: Results) -> Plan:
         return tuned.clockwork_search_plan(atis)
     if part is Part.TUNED_CLOCKWORK:
         search = results.read(Part.TUNED_CLOCKWORK_SEARCH.value)
-        return tuned.clockwork_plan(atis, search, SEEDS_A_TUNED_CLOCK)
-    corpora = map(load_corpus, tuned.CORPORA)
+        return tuned.clockwork_plan(atis, search, SEEDS)
     if part is Part.ABLATION:
-        return tuned.ablation_plan(corpora, SEEDS_AN_ABLATION)
-    return tuned.default_plan(corpora, SEEDS)
+        return tuned.ablation_plan(map(load_corpus, tuned.ABLATION_CORPORA), SEEDS_AN_ABLATION)
+    return tuned.default_plan(map(load_corpus, tuned.CORPORA), SEEDS)
 
 
 def timed_settings(part: Part, results: Results) -> list[Settings]:

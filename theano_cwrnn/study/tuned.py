@@ -19,6 +19,7 @@ from theano_cwrnn.study.trials import Trial
 
 RECIPE = Settings(recipe="tuned")
 CORPORA = ("atis", "snips", "mit-restaurant")
+ABLATION_CORPORA = (*CORPORA, "conll2000")  # the others have no capitals
 DEFAULT, ENSEMBLE = "default", "ensemble of 5, refitted"
 
 ABLATIONS: dict[str, dict[str, Any]] = {
@@ -42,7 +43,8 @@ ABLATION_SIZES, ABLATION_VALID = (200, 2000), 3000
 
 # Most of the clockwork models read forwards only, so they need a window to see ahead.
 CLOCKWORK = replace(RECIPE, window=7, embedding=48)
-CLOCKS = ((200, (1, 2, 4, 8)), (240, (1, 2)))  # units and periods
+CLOCKS = ((200, (1, 2, 4, 8)), (240, (1, 2)), (256, (1, 1, 1, 2)))  # units and periods
+CLOCKWORK_RATES = (RECIPE.lr, 3 * RECIPE.lr)
 
 
 def default_plan(corpora: Iterable[Corpus], seeds: int, settings: Settings = RECIPE) -> Plan:
@@ -66,12 +68,12 @@ def ablation_plan(corpora: Iterable[Corpus], seeds: int, settings: Settings = RE
 
 
 def clockwork_search_plan(corpus: Corpus) -> Plan:
-    """Each clock for each of the thesis's six models."""
+    """Each clock at each rate, for each of the thesis's six models."""
     blind = _blind(corpus)
     return {
         model: [
-            Trial(blind, replace(CLOCKWORK, model=model, hidden=hidden, periods=periods))
-            for hidden, periods in CLOCKS
+            Trial(blind, replace(CLOCKWORK, model=model, hidden=hidden, periods=periods, lr=lr))
+            for (hidden, periods), lr in product(CLOCKS, CLOCKWORK_RATES)
         ]
         for model in published.TABLE_5_9
     }

@@ -59,14 +59,15 @@ def clockwork_table(runs: Runs, default: Sequence[Record], times: EpochTimes | N
         rows.append(
             [
                 MODELS[settings.model].title + ("" if cited else " (the default)"),
-                *(str(settings.hidden), periods, number(cited), mean_and_sd(scores)),
+                *(str(settings.hidden), periods, str(settings.lr)),
+                *(number(cited), mean_and_sd(scores)),
                 number(ours - cited if ours and cited else None, "+.2f"),
                 *(str(len(scores)), _size(records), number(median(seconds) if seconds else None)),
             ]
         )
-    columns = ["Model", "Units", "Periods", "Published", "Test F1", "Diff.", "Runs"]
+    columns = ["Model", "Units", "Periods", "Rate", "Published", "Test F1", "Diff.", "Runs"]
     columns += ["Parameters", "Seconds an epoch"]
-    notes = ["This is our recipe, not the thesis's. Validation chose the units and periods."]
+    notes = ["This is our recipe, not the thesis's. Validation chose units, periods and rate."]
     title = "Clockwork models on ATIS under the tuned recipe"
     return Table(title, columns, rows, notes + failures(runs))
 
