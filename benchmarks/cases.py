@@ -55,6 +55,8 @@ def _default_tagger(peers: str) -> Iterator[Case]:
         yield training(f"train-{corpus}", title, measure, at_most=180 if corpus == "atis" else None)
         measure = partial(default_tagger.tagging, peers, corpus)
         yield Case(DEFAULT_TAGGING, f"predict-{corpus}", title, measure, at_least=1)
+        measure = partial(default_tagger.tagging, peers, corpus, cores=2)
+        yield Case(DEFAULT_TAGGING, f"predict-{corpus}-2", f"{title}, two cores", measure, 1)
     measure = partial(default_tagger.cold_training, "atis")
     yield training("train-atis-cold", "ATIS, alone with a cold cache", measure, at_most=180)
 

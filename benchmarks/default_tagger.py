@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks.processes import ROOT, Finished, cold_cache, run, two_cores
 from benchmarks.results import Figures
 
-ROUNDS = 5
+ROUNDS = 7
 MODELS_FOLDER = ROOT / "runs" / "bench" / "models"
 MODEL_FILES = {"ours": "model.safetensors", "CRFsuite": "model.crfsuite"}
 
@@ -26,11 +26,11 @@ def training(peers: str, corpus: str) -> Figures:
         run(_train(corpus, Path(spare) / "warm-up", "--epochs", 1))  # fills the compile cache
         theirs = [peers, "-m", "benchmarks.crfsuite", corpus, folder / MODEL_FILES["CRFsuite"]]
         commands = [_train(corpus, folder), theirs]
-        both = list(pool.map(lambda command, core: run(command, core=core), commands, cores))
+        both = list(pool.map(lambda command, core: run(command, cores=[core]), commands, cores))
         shutil.rmtree(kept, ignore_errors=True)
         shutil.copytree(folder, kept)
     return {
-        who: _first_pass(who, peers, corpus, kept)
+        who: _first_pass(who, peers, corpus, kept, 1)
         | _cost(finished)
         | {"model_mb": (kept / file).stat().st_size / 1e6}
         for (who, file), finished in zip(MODEL_FILES.items(), both, strict=True)
@@ -43,12 +43,14 @@ def cold_training(corpus: str) -> Figures:
         return {"ours": _cost(run(_train(corpus, Path(folder)), env=env))}
 
 
-def tagging(peers: str, corpus: str) -> Figures:
+def tagging(peers: str, corpus: str, cores: int = 1) -> Figures:
     """The seconds for a sentence. The two take turns, so that a drift in speed meets both."""
     kept = _kept(corpus)
     if not all((kept / file).exists() for file in MODEL_FILES.values()):
         training(peers, corpus)
-    rounds = [[_first_pass(who, peers, corpus, kept) for who in MODEL_FILES] for _ in range(ROUNDS)]
+    rounds = [
+        [_first_pass(who, peers, corpus, kept, cores) for who in MODEL_FILES] for _ in range(ROUNDS)
+    ]
     return {
         who: passes[0] | {"seconds": median(each["seconds"] for each in passes)}
         for who, passes in zip(MODEL_FILES, zip(*rounds, strict=True), strict=True)
@@ -66,10 +68,10 @@ def _train(corpus: str, out: Path, *options: object) -> list[object]:
     return [sys.executable, "-m", "theano_cwrnn", "train", corpus, "--out", out, *options]
 
 
-def _first_pass(who: str, peers: str, corpus: str, folder: Path) -> Figures:
+def _first_pass(who: str, peers: str, corpus: str, folder: Path, cores: int) -> Figures:
     python = sys.executable if who == "ours" else peers
     command = [python, "-m", "benchmarks.first_pass", who, corpus, folder / MODEL_FILES[who]]
-    return json.loads(run(command).output)
+    return json.loads(run(command, cores=two_cores()[-cores:]).output)
 
 
 def _cost(finished: Finished) -> Figures:

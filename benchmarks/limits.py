@@ -73,7 +73,7 @@ def _growth(small: float, large: float) -> Figures:
 
 
 def _trial(model: str, epochs: int = 0, core: int = CORES[-1], **env: str) -> Finished:
-    return run([sys.executable, "-m", "benchmarks.trial", model, epochs], core=core, env=env)
+    return run([sys.executable, "-m", "benchmarks.trial", model, epochs], cores=[core], env=env)
 
 
 def _start_up(trial: Finished) -> float:

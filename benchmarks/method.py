@@ -16,6 +16,7 @@ It takes at most {_CRF["max_iterations"]} L-BFGS iterations with c1 = {_CRF["c1"
 is fold 0, and are timed from process start to exit. Ours also validates each epoch, and learns
 intents where there are any. Its compile cache is warm unless a row says otherwise. The same two
 models then tag the validation and test text, feature extraction included, taking turns on one core.
+Given two, ours uses both and CRFsuite one.
 A time is the median of {ROUNDS} passes. Each pass is a new process with its model loaded, so each
 tagger's cache of word features starts empty. A ratio is CRFsuite's time over ours."""
 METHOD = f"""\

@@ -36,13 +36,13 @@ class Finished:
 def run(
     command: Sequence[object],
     *,
-    core: int = CORES[-1],
+    cores: Sequence[int] = CORES[-1:],
     env: Mapping[str, str] | None = None,
     stdin: Path = Path(os.devnull),
 ) -> Finished:
     with stdin.open() as given, tempfile.TemporaryFile("w+") as output:
         began, peak = time.monotonic(), 0.0
-        with _started(command, core, env or {}, given, output) as process:
+        with _started(command, cores, env or {}, given, output) as process:
             while process.poll() is None:
                 peak = max(peak, _peak_mb(process.pid))
                 time.sleep(0.005)
@@ -54,7 +54,7 @@ def run(
 def first_answer(command: Sequence[object], line: str) -> float:
     """The seconds until a command that is given one line prints one."""
     began = time.monotonic()
-    with _started(command, CORES[-1], {}, subprocess.PIPE, subprocess.PIPE) as process:
+    with _started(command, CORES[-1:], {}, subprocess.PIPE, subprocess.PIPE) as process:
         os.write(process.stdin.fileno(), line.encode())
         if not process.stdout.readline():
             raise BenchmarkError(f"{line!r} got no answer.")
@@ -78,7 +78,7 @@ def cold_cache() -> Iterator[dict[str, str]]:
 
 @contextmanager
 def _started(
-    command: Sequence[object], core: int, env: Mapping[str, str], stdin: Any, stdout: Any
+    command: Sequence[object], cores: Sequence[int], env: Mapping[str, str], stdin: Any, stdout: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
     if sys.platform != "linux":
         raise BenchmarkError("Pinning to a core and reading peak memory need Linux.")
@@ -86,7 +86,7 @@ def _started(
     inherited = {name: value for name, value in os.environ.items() if name not in UNSET}
     env = {**inherited, **ONE_THREAD, **env}
     with subprocess.Popen(words, stdin=stdin, stdout=stdout, cwd=ROOT, env=env) as process:
-        os.sched_setaffinity(process.pid, {core})
+        os.sched_setaffinity(process.pid, cores)
         yield process
     if process.returncode:
         raise BenchmarkError(f"{' '.join(words)} ended with status {process.returncode}.")

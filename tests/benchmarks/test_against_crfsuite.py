@@ -40,18 +40,18 @@ def test_held_out_text_is_tagged_once_and_only_the_test_split_is_scored():
 
 @pytest.fixture
 def started(monkeypatch, tmp_path):
-    """The processes that were asked for, as (what, core). None is run."""
+    """The processes that were asked for, as (what, cores). None is run."""
     log = []
 
-    def run(command, core=None):
+    def run(command, cores=None):
         if "benchmarks.first_pass" in command:
-            log.append((command[3], core))
+            log.append((command[3], cores))
             assert command[-1].is_file()
             return Finished(json.dumps({"seconds": 1e-4, "f1": 90.0}), 0, 1, 1)
         if "--epochs" in command:
             return Finished("", 0, 1, 1)
         ours = "--out" in command
-        log.append(("train", core))
+        log.append(("train", cores))
         model = command[-1] / "model.safetensors" if ours else command[-1]
         Path(model).write_bytes(bytes(2000 if ours else 1000))
         return Finished("", 0, 40 if ours else 80, 100)
@@ -64,7 +64,7 @@ def started(monkeypatch, tmp_path):
 
 def test_training_gives_each_tagger_a_core_and_its_own_figures(started):
     figures = default_tagger.training("python", "atis")
-    assert sorted(started[:2]) == [("train", 0), ("train", 1)]
+    assert sorted(started[:2]) == [("train", [0]), ("train", [1])]
     assert {who: (each["seconds"], each["model_mb"]) for who, each in figures.items()} == {
         "ours": (40, 0.002),
         "CRFsuite": (80, 0.001),
@@ -73,10 +73,10 @@ def test_training_gives_each_tagger_a_core_and_its_own_figures(started):
 
 def test_tagging_takes_turns_and_trains_only_if_it_has_no_models(started):
     default_tagger.tagging("python", "atis")
-    assert ("train", 0) in started
+    assert ("train", [0]) in started
     started.clear()
-    default_tagger.tagging("python", "atis")
-    assert [what for what, _ in started] == ["ours", "CRFsuite"] * default_tagger.ROUNDS
+    default_tagger.tagging("python", "atis", cores=2)
+    assert started == [("ours", [0, 1]), ("CRFsuite", [0, 1])] * default_tagger.ROUNDS
 
 
 def test_the_table_holds_our_time_and_size_to_their_limits():
