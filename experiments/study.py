@@ -43,6 +43,7 @@ class Part(str, Enum):
     SLIDES_CLOCKWORK = "slides-clockwork"
     SLIDES_SPEED = "slides-speed"
     ABLATION = "ablation"
+    ABLATION_SMALL_PARTS = "ablation-small-parts"
     TUNED = "tuned"
     TUNED_ENSEMBLE = "tuned-ensemble"
     TUNED_CLOCKWORK_SEARCH = "tuned-clockwork-search"
@@ -78,7 +79,8 @@ def tuned_plan(part: Part, atis: Corpus, results: Results) -> Plan:
         return tuned.clockwork_plan(atis, search, SEEDS)
     if part is Part.ABLATION:
         return tuned.ablation_plan(map(load_corpus, tuned.ABLATION_CORPORA), SEEDS_AN_ABLATION)
-    return tuned.default_plan(map(load_corpus, tuned.CORPORA), SEEDS)
+    plan = tuned.small_parts_plan if part is Part.ABLATION_SMALL_PARTS else tuned.default_plan
+    return plan(map(load_corpus, tuned.CORPORA), SEEDS)
 
 
 def timed_settings(part: Part, results: Results) -> list[Settings]:

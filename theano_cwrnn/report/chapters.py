@@ -67,6 +67,9 @@ def tuned_chapter(results: Results) -> Chapter:
         shown["The default"].append(("tuned", tuned_tables.default_table(runs)))
     if ablation := results.read_any("ablation"):
         shown["Its parts"].append(("ablation", tuned_tables.ablation_table(ablation)))
+    if small := results.read_any("ablation-small-parts"):
+        table = tuned_tables.ablation_table(small, "The smallest parts")
+        shown["Its parts"].append(("ablation_small_parts", table))
     if clockwork := results.read_any("tuned-clockwork"):
         default, times = (
             runs.get(f"atis: {tuned.DEFAULT}", []),

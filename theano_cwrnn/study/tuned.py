@@ -56,15 +56,27 @@ def ensemble_plan(corpus: Corpus, seeds: int) -> Plan:
     return {f"{corpus.name}: {ENSEMBLE}": _seeded(corpus, settings, seeds)}
 
 
-def ablation_plan(corpora: Iterable[Corpus], seeds: int, settings: Settings = RECIPE) -> Plan:
+def ablation_plan(
+    corpora: Iterable[Corpus],
+    seeds: int,
+    settings: Settings = RECIPE,
+    variants: Iterable[str] = ABLATIONS,
+    sizes: Iterable[int] = ABLATION_SIZES,
+) -> Plan:
     """Each part left out in turn, from a small and a larger sample of each corpus."""
-    samples = [_resplit(corpus, size) for corpus, size in product(corpora, ABLATION_SIZES)]
+    samples = [_resplit(corpus, size) for corpus, size in product(corpora, sizes)]
     return {
         f"{sample.name} {len(sample.train)}: {name}": _seeded(
-            sample, replace(settings, **changes), seeds
+            sample, replace(settings, **ABLATIONS[name]), seeds
         )
-        for (name, changes), sample in product(ABLATIONS.items(), samples)
+        for name, sample in product(variants, samples)
     }
+
+
+def small_parts_plan(corpora: Iterable[Corpus], seeds: int) -> Plan:
+    """A second look, at other sizes, at the parts that the ablation cannot tell from noise."""
+    variants = (DEFAULT, "no sentence summary", "no label parts", "no spelling dropout")
+    return ablation_plan(corpora, seeds, variants=variants, sizes=(500, 3500))
 
 
 def clockwork_search_plan(corpus: Corpus) -> Plan:

@@ -1,15 +1,14 @@
 """The tables of the default recipe."""
 
 from collections.abc import Sequence
-from itertools import chain
-from statistics import median
+from statistics import fmean, median, variance
 
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.study import published
 from theano_cwrnn.study.epoch_times import EpochTimes
 from theano_cwrnn.study.records import Record, Runs, scores_on_test
 from theano_cwrnn.study.slides import by_column
-from theano_cwrnn.study.table import NOTHING, Table, mean, mean_and_sd, number, sd
+from theano_cwrnn.study.table import NOTHING, Table, mean, mean_and_sd, number
 from theano_cwrnn.study.thesis import failures
 from theano_cwrnn.study.tuned import ABLATION_VALID, DEFAULT
 
@@ -27,24 +26,23 @@ def default_table(runs: Runs) -> Table:
     return Table("The tuned recipe", columns, rows, [note, *failures(runs)])
 
 
-def ablation_table(runs: Runs) -> Table:
+def ablation_table(runs: Runs, title: str = "Ablation") -> Table:
     """Validation F1 of the default, and the change when a part is left out."""
     columns = by_column(runs)
     defaults = [_valid_by_seed(column[DEFAULT]) for column in columns.values()]
     rows = [[DEFAULT, *(number(mean(list(each.values()))) for each in defaults), NOTHING]]
-    for name in list(next(iter(columns.values())))[1:]:
+    for name in (name for name in next(iter(columns.values())) if name != DEFAULT):
         changes = [
             [f1 - base[seed] for seed, f1 in _valid_by_seed(column[name]).items() if seed in base]
             for column, base in zip(columns.values(), defaults, strict=True)
         ]
-        cells = [number(mean(each), "+.2f") for each in changes]
-        rows.append([name, *cells, _mean_and_error(list(chain(*changes)))])
+        rows.append([name, *(number(mean(each), "+.2f") for each in changes), _overall(changes)])
     note = (
         f"Runs a cell: {len(next(iter(runs.values())))}. Each trains on as many sentences as its "
-        f"column says, and is scored on up to {ABLATION_VALID:,} others that repeat none of them. "
-        "± is the standard error over the row's runs, each paired with the default's of its seed."
+        f"column says. Up to {ABLATION_VALID:,} others, which repeat none of them, choose its "
+        "epoch and score it. ± is the standard error that the seeds leave, on these samples."
     )
-    title = "Ablation: validation F1, and its change"
+    title = f"{title}: validation F1, and its change"
     return Table(title, ["Variant", *columns, "Mean"], rows, [note, *failures(runs)])
 
 
@@ -80,7 +78,12 @@ def _valid_by_seed(records: Sequence[Record]) -> dict[int, float]:
     return {record.settings.seed: record.valid_f1 for record in records if record.finished}
 
 
-def _mean_and_error(values: Sequence[float]) -> str:
-    spread = sd(values)
-    error = "" if spread is None else f" ± {spread / len(values) ** 0.5:.2f}"
-    return number(mean(values), "+.2f") + error
+def _overall(columns: Sequence[Sequence[float]]) -> str:
+    """The mean of the columns' means, if none is empty; and its error, if each has a spread."""
+    if not all(columns):
+        return NOTHING
+    overall = f"{fmean(map(fmean, columns)):+.2f}"
+    if min(map(len, columns)) < 2:
+        return overall
+    error = sum(variance(each) / len(each) for each in columns) ** 0.5 / len(columns)
+    return f"{overall} ± {error:.2f}"
