@@ -1,4 +1,4 @@
-"""Running a command alone on one core, with one thread."""
+"""Running a command alone, with a thread for each core that it is given."""
 
 import os
 import re
@@ -16,7 +16,7 @@ from theano_cwrnn.paths import cache_folder
 
 ROOT = Path(__file__).parent.parent
 CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else [0]
-ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+THREAD_LIMITS = [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")]
 # These would hold OpenBLAS to another processor's kernels, and make every start parse its sources.
 UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE")
 
@@ -84,7 +84,7 @@ def _started(
         raise BenchmarkError("Pinning to a core and reading peak memory need Linux.")
     words = [str(word) for word in command]
     inherited = {name: value for name, value in os.environ.items() if name not in UNSET}
-    env = {**inherited, **ONE_THREAD, **env}
+    env = {**inherited, **dict.fromkeys(THREAD_LIMITS, str(len(cores))), **env}
     with subprocess.Popen(words, stdin=stdin, stdout=stdout, cwd=ROOT, env=env) as process:
         os.sched_setaffinity(process.pid, cores)
         yield process

@@ -35,6 +35,9 @@ def provenance(command: str) -> dict[str, Any]:
 def processor(cpuinfo: str) -> str:
     found, flags = re.search(r"model name\s*: (.*)", cpuinfo), cpuinfo.split()
     name = found[1] if found else platform.machine()
+    # A virtual machine gives several generations one name.
+    if numbers := re.search(r"cpu family\s*: (\d+)\s+model\s*: (\d+)", cpuinfo):
+        name += f" (family {numbers[1]}, model {numbers[2]})"
     return next((f"{name} with {title}" for flag, title in VECTORS.items() if flag in flags), name)
 
 

@@ -37,7 +37,7 @@ def first_steps(model, *, full_size=False, **options):
 
 def first_tuned_steps(**options):
     """The default model's losses and Adam's memory after two batches, and all that it then says."""
-    network = tiny_network("bi-gru", recipe="tuned", lr=0.01)
+    network = tiny_network("bi-gru", recipe="tuned", lr=0.01, window=1)
     engine, before = Engine(network, **options), random_weights(network)
     sentences = random_examples(6, 6, 6, 1)
     losses, after = after_training(engine, sentences.grouped(4)[0], before | empty_memory(before))

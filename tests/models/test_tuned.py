@@ -7,9 +7,11 @@ from numpy.testing import assert_allclose
 from scipy.special import log_softmax, softmax
 from tiny import LABELS, after_training, random_examples, random_weights, tiny_network
 
+from theano_cwrnn.backend import compile_graph
 from theano_cwrnn.backend.library import theano
-from theano_cwrnn.training.distinct_words import ByDistinctWords
+from theano_cwrnn.training.distinct_words import WORDS_A_SPAN, ByDistinctWords
 from theano_cwrnn.training.engine import EMBEDDING_LR_RATIO, Engine
+from theano_cwrnn.training.graphs import scoring_graph
 from theano_cwrnn.training.updates import empty_memory
 
 SIZES = {"recipe": "tuned", "hidden": 3, "embedding": 2, "lr": 0.01, "dropout": 0, "drop_rate": 0}
@@ -76,7 +78,7 @@ def test_tagging_gives_the_likeliest_path_and_intent(engine):
 
 
 @pytest.mark.parametrize("model", ["bi-gru", "dialog-bi-cwrnn", "deep-cwrnn", "hybrid-cwrnn"])
-def test_a_window_of_one_word_reads_each_distinct_word_once_to_the_same_end(model):
+def test_a_window_of_one_word_gives_the_likeliest_path_too(model):
     network = tiny_network(model, **SIZES, window=1)
     weights, sentences = random_weights(network), random_examples(4, 1, 4, 2, 4)
     sentences.columns["features"][5:8] = sentences.columns["features"][:3]
@@ -88,6 +90,24 @@ def test_a_window_of_one_word_reads_each_distinct_word_once_to_the_same_end(mode
     for (start, end), (paths, by_intent, _, _) in zip(sentences.spans, truth, strict=True):
         assert tuple(read.labels[start:end]) == max(paths, key=paths.get)
         assert read.intent_confidences[start] == pytest.approx(softmax(by_intent).max(), abs=1e-5)
+
+
+def test_many_distinct_words_are_each_read_once_and_score_as_if_read_in_place():
+    network, sentences = tiny_network("bi-gru", **SIZES, window=1), random_examples(150, 3, 150)
+    groups, read = sentences.abreast[0], []
+    arrays = network.constants | network.expected(random_weights(network)) | groups.columns
+    halves = Engine(network).scoring
+
+    def first(spans, given):
+        read.extend(map(tuple, given["features"]))
+        return halves.first(spans, given)
+
+    ours = ByDistinctWords(first, halves.second)(groups.spans, arrays)
+    assert sorted(read) == sorted(set(map(tuple, groups.columns["features"])))
+    assert WORDS_A_SPAN < len(read) < 303
+    in_place = compile_graph(scoring_graph(network))(groups.spans, arrays)
+    for found, expected in zip(ours, in_place, strict=True):
+        assert_allclose(found, expected, atol=1e-6)
 
 
 def test_adam_steps_as_published_on_a_gradient_cut_down_to_length_five():

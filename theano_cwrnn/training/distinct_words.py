@@ -20,6 +20,11 @@ def reads_words_alone(settings: Settings) -> bool:
     return settings.uses_adam and settings.window == 1 and not settings.row.convolutional
 
 
+def table_name(number: int) -> str:
+    """By which the second program knows an output of the first."""
+    return f"drives{number}"
+
+
 @dataclass(frozen=True)
 class ByDistinctWords:
     """The two programs of `graphs.scoring_halves`, as one."""
@@ -33,7 +38,7 @@ class ByDistinctWords:
         features, distinct = _distinct_rows(arrays["features"])
         cuts = [(i, i + WORDS_A_SPAN) for i in range(0, len(features), WORDS_A_SPAN)]
         tables = self.first(np.array(cuts, np.int64), {**arrays, "features": features})
-        drives = {f"drives{i}": table for i, table in enumerate(tables)}
+        drives = {table_name(i): table for i, table in enumerate(tables)}
         return self.second(spans, {**arrays, **drives, "distinct": distinct})
 
 

@@ -10,6 +10,7 @@ from theano_cwrnn.layers.inputs import PADDING, pad, summed_embeddings
 from theano_cwrnn.layers.layout import Layout
 from theano_cwrnn.layers.parameters import Symbols, within
 from theano_cwrnn.network import Network
+from theano_cwrnn.training.distinct_words import table_name
 from theano_cwrnn.training.updates import adagrad_on_rows, adam, sgd
 
 # What a graph may read for each word: the dimensions and type of a column of `Encoded`.
@@ -89,8 +90,8 @@ def scoring_graph(network: Network, *, padded: bool = False) -> Graph:
 def scoring_halves(network: Network) -> tuple[Graph, Graph]:
     """`scoring_graph` for a window of one word, whose drives are the same wherever it stands.
 
-    The first half reads distinct words. The second takes its outputs as "drives0", "drives1" and
-    so on, and the column "distinct" picks their rows.
+    The first half reads distinct words. The second takes its outputs as tables, and the column
+    "distinct" picks their rows.
     """
     p, per_word, layout = _inputs(network, False, "abreast", "distinct")
     x, drives, tables = summed_embeddings(p["E"], p["features"]), list[Variable](), {}
@@ -99,7 +100,7 @@ def scoring_halves(network: Network) -> tuple[Graph, Graph]:
         directions["backward.drives"] = within("backward", p)
     for name, weights in directions.items():
         own = network.cell.drives(weights, x)
-        tables[name] = [symbol(f"drives{i}", 2) for i, _ in enumerate(own, len(drives))]
+        tables[name] = [symbol(table_name(i), 2) for i, _ in enumerate(own, len(drives))]
         drives += own
     scores = _scores(network, {**p, **tables}, p["distinct"], layout)
     return Graph([p["features"]], drives), Graph(per_word, scores)

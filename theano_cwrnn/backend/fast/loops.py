@@ -64,16 +64,16 @@ class Loop(NumbaOp):
             for name, item in zip(sequences, self.step.items, strict=True)
         ]
         # A product would copy a transposed matrix at every turn. The copy needs its owner.
-        weights = [
+        matrices = [
             name for name, v in zip(invariants, self.step.invariants, strict=True) if v.ndim == 2
         ]
-        lent = [f"borrow({name})" if name in weights else name for name in invariants]
+        lent = [f"borrow({name})" if name in matrices else name for name in invariants]
         arguments = packed(items + state + lent)
         empty = [f"np.empty({(0,) * out.ndim}, np.{out.dtype})" for out in node.outputs]
         lines = [
             f"def loop({', '.join(names)}):",
-            *(f"    {name} = np.ascontiguousarray({name})" for name in weights),
-            *(f"    {name} = borrow({name})" for name in names if name not in weights),
+            *(f"    {name} = np.ascontiguousarray({name})" for name in matrices),
+            *(f"    {name} = borrow({name})" for name in names if name not in matrices),
             "    n = len(in0)",
             *(f"    {r}_trace = {e}" for r, e in zip(results, empty, strict=True)),
             "    for turn in range(n):",

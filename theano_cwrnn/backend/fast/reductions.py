@@ -53,7 +53,7 @@ def _sum_of_squares(array: Any) -> Any:
 
 @inlined
 def _rank(value: Any) -> Any:
-    """An integer that sorts as the float does. LLVM vectorises only an integer's maximum."""
+    """An integer that sorts as a number does, with -0 below 0. Its maximum vectorises."""
     bits = np.float32(value).view(np.int32)
     return np.int32(bits ^ (bits >> 31 & 0x7FFFFFFF))
 
