@@ -1,7 +1,7 @@
 """Everything that decides a run, as one frozen and validated value."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
@@ -72,6 +72,7 @@ class Settings:
         self._check_choice("recipe", RECIPES)
         self._fill_in()
         self._check_choice("history", HISTORIES)
+        self._check("periods", isinstance(self.periods, Iterable), "several, such as (1, 2, 4, 8)")
         object.__setattr__(self, "periods", tuple(self.periods))
         self._check_choice("model", MODELS)
         self._check_choice("reading", ALTERNATIVES)
@@ -145,7 +146,8 @@ class Settings:
             if getattr(self, name) is _BY_RECIPE:
                 object.__setattr__(self, name, value)
         for name, absent in {} if self.uses_adam else NO_PARTS.items():
-            self._check(name, getattr(self, name) == absent, f"{absent} in the thesis's recipes")
+            rule = f'{absent} in the thesis\'s recipes. Add recipe="tuned"'
+            self._check(name, getattr(self, name) == absent, rule)
 
     def _check_choice(self, name: str, choices: Collection[str]) -> None:
         if isinstance(value := getattr(self, name), str):

@@ -27,7 +27,7 @@ from theano_cwrnn.training.pretrained import Pretrained
 MODEL_FILE = "model.safetensors"
 LINES_A_BATCH = 2048
 
-Words = Sequence[Sequence[str]]
+Words = Iterable[Sequence[str]]
 Turns = Sequence[Turn | None] | None
 
 
@@ -63,6 +63,8 @@ class Tagger:
             data = load_corpus(data)
         corpus = data if isinstance(data, Corpus) else as_corpus(data)
         settings = settings or Settings(recipe="tuned")
+        if not isinstance(settings, Settings):
+            raise UserError('Give the settings as in Settings(recipe="tuned", epochs=5).')
         if classes:
             corpus = with_classes(corpus, classes, settings.model)
         embeddings = None
@@ -116,9 +118,10 @@ class Tagger:
         """`tag` for each line, less its line break. It reads ahead, to work in batches."""
         if isinstance(lines, str):
             raise UserError("Give tag_lines a list of lines, or give tag this one.")
-        waiting = (line.rstrip("\r\n") for line in lines)
+        waiting = iter(lines)
         while batch := list(islice(waiting, LINES_A_BATCH)):
-            yield from self._tag(batch)
+            _require_text(batch)
+            yield from self._tag([line.rstrip("\r\n") for line in batch])
 
     def dialogue(self) -> Dialogue:
         """Begin a dialogue, to be tagged turn by turn."""
@@ -157,7 +160,7 @@ class Tagger:
         if not sentences:
             raise UserError(
                 "There are no sentences to score. A corpus read from a file has no test split: "
-                "pass the test file's path instead."
+                "pass the test file's path instead, or load_test_sentences(path, reading=...)."
             )
         predictions = self.analyse([s.words for s in sentences], [s.turn for s in sentences])
         return Evaluation(sentences, predictions, self._scheme)
@@ -172,8 +175,7 @@ class Tagger:
         return self.vocabulary.scheme or detect_scheme([self.vocabulary.labels])
 
     def _tag(self, texts: Sequence[str], turns: Turns = None) -> list[Tagged]:
-        if not all(isinstance(text, str) for text in texts):
-            raise UserError("Give tag a string. For lists of words there is predict.")
+        _require_text(texts)
         tokens = list(map(self._splitter.split, texts))
         predictions = self.analyse(list(map(words_of, tokens)), turns)
         return [
@@ -181,7 +183,7 @@ class Tagger:
         ]
 
     def _encode(self, sentences: Words, turns: Turns) -> Encoded:
-        if not all(map(are_strings, sentences)):
+        if not all(map(are_strings, sentences := list(sentences))):
             raise UserError('Give a list of sentences, each a list of words: [["to", "boston"]].')
         return encode(sentences, self.vocabulary, turns)
 
@@ -189,3 +191,8 @@ class Tagger:
         names, scheme = self.vocabulary.labels, self.vocabulary.scheme
         rows = encoded.cut([names[i] for i in ids])
         return rows if scheme in (None, "IOB2") else [list(from_iob2(r, scheme)) for r in rows]
+
+
+def _require_text(lines: Sequence[str]) -> None:
+    if not are_strings(lines):
+        raise UserError("Give tag a string. For lists of words there is predict.")

@@ -35,6 +35,8 @@ def test_processors_of_one_name_are_told_apart_by_their_vectors():
     cpuinfo = "model name\t: AMD EPYC\nflags\t\t: sse2 avx avx2"
     assert results.processor(cpuinfo) == "AMD EPYC with AVX2"
     assert results.processor(f"{cpuinfo} avx512f") == "AMD EPYC with AVX-512"
+    numbered = f"cpu family\t: 25\nmodel\t\t: 17\n{cpuinfo}"
+    assert results.processor(numbered) == "AMD EPYC (family 25, model 17) with AVX2"
 
 
 def test_rows_from_different_machines_are_marked_and_not_compared():

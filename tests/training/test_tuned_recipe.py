@@ -103,3 +103,16 @@ def test_shapes_tell_case_digits_and_scripts_apart():
 def test_the_thesis_recipe_refuses_the_tuned_parts():
     with pytest.raises(UserError, match="crf is True"):
         Settings(crf=True)
+
+
+def test_sentences_may_come_from_a_generator(tagger):
+    assert tagger.predict(iter(WORDS)) == tagger.predict(WORDS)
+
+
+def test_the_wrong_kind_of_argument_is_told_the_right_one(tagger):
+    with pytest.raises(UserError, match="there is predict"):
+        list(tagger.tag_lines([["to", "rome"]]))
+    with pytest.raises(UserError, match=r"as in Settings\("):
+        Tagger.train(DEMO, {"epochs": 1})
+    with pytest.raises(UserError, match="periods is 4"):
+        Settings(periods=4)

@@ -36,9 +36,10 @@ def convert(
     warn(source.remarks)
     splits = source.splits
     if split:
-        if not source.divided or split not in splits:
-            has = ", ".join(splits) if source.divided else "none"
-            raise UserError(f"{data} has no --split {split!r}. It has {has}.")
+        if not source.divided:
+            raise UserError(f"{data} is not divided into splits. Leave out --split.")
+        if split not in splits:
+            raise UserError(f"{data} has no --split {split!r}. It has {', '.join(splits)}.")
         splits = {split: splits[split]}
     if scheme:
         splits = {

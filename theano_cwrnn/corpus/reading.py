@@ -27,7 +27,8 @@ class Reading:
             raise UserError(f"There is no --format {self.format!r}. Use {', '.join(FORMATS)}.")
         if self.cut_words not in CUT_WORDS:
             raise UserError(f"--cut-words must be one of {', '.join(CUT_WORDS)}.")
-        if not all(role in ROLES and column for role, column in self.chosen.items()):
+        typed = isinstance(self.columns, str | None)
+        if not (typed and all(role in ROLES and column for role, column in self.chosen.items())):
             raise UserError(
                 f"Cannot follow --columns {self.columns!r}. Give roles a number or a name, as in "
                 f"word=2,label=ner. The roles are {', '.join(ROLES)}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import combinations
-from statistics import median
+from statistics import fmean
 
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.report.score_verdicts import against, within_reach
@@ -91,7 +91,7 @@ def speed(times: EpochTimes | None, gru: str, lstm: str) -> Finding:
         return Finding(claim)
     ours, theirs = times.seconds[gru], times.seconds[lstm]
     saving = seed_test(theirs, ours)
-    measured = f"{median(ours):.2f} s an epoch against {median(theirs):.2f} s; it saves {saving}"
+    measured = f"{fmean(ours):.2f} s an epoch against {fmean(theirs):.2f} s; it saves {saving}"
     return Finding(claim, is_positive(saving), measured)
 
 
