@@ -44,7 +44,7 @@ ABLATION_SIZES, ABLATION_VALID = (200, 2000), 3000
 # Most of the clockwork models read forwards only, so they need a window to see ahead.
 CLOCKWORK = replace(RECIPE, window=7, embedding=48)
 CLOCKS = ((200, (1, 2, 4, 8)), (240, (1, 2)), (256, (1, 1, 1, 2)))  # units and periods
-CLOCKWORK_RATES = (RECIPE.lr, 3 * RECIPE.lr)
+CLOCKWORK_RATES = (0.0015, 0.004, 0.012)
 
 
 def default_plan(corpora: Iterable[Corpus], seeds: int, settings: Settings = RECIPE) -> Plan:
