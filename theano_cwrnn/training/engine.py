@@ -19,7 +19,7 @@ Compiler: TypeAlias = Callable[[Callable[..., Graph]], Program]
 
 EMBEDDING_LR_RATIO = 10  # Adagrad's steps shrink, and Adam's do not
 # Read at once, so that the scores of a large corpus are never all in memory.
-WORDS_ON_A_CORE, WORDS_ON_A_DEVICE = 2**12, 2**14
+WORDS_ON_A_CORE, WORDS_ON_A_DEVICE = 2**13, 2**14
 
 
 class Readout(NamedTuple):
