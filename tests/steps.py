@@ -40,7 +40,9 @@ def first_tuned_steps(**options):
     network = tiny_network("bi-gru", recipe="tuned", lr=0.01, window=1)
     engine, before = Engine(network, **options), random_weights(network)
     sentences = random_examples(6, 6, 6, 1)
-    losses, after = after_training(engine, sentences.grouped(4)[0], before | empty_memory(before))
+    # From an empty memory, Adam would scale a gradient that is only rounding up to a whole step.
+    memory = {n: a + 1e-3 * n.startswith("square/") for n, a in empty_memory(before).items()}
+    losses, after = after_training(engine, sentences.grouped(4)[0], before | memory)
     return {
         "losses": losses,
         **after,

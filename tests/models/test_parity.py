@@ -48,7 +48,4 @@ def test_theano_takes_the_same_steps(model, on_theano):
 
 
 def test_theano_takes_the_same_steps_under_the_tuned_recipe(on_theano):
-    ours, theirs = steps.first_tuned_steps(), dict(np.load(on_theano / "tuned.npz"))
-    # A part that all labels share has no gradient but rounding, which Adam scales up to a step.
-    del ours["Wp"], theirs["Wp"]
-    assert_same(ours, theirs)
+    assert_same(steps.first_tuned_steps(), np.load(on_theano / "tuned.npz"))
