@@ -2,16 +2,23 @@
 
 import numpy as np
 
+from theano_cwrnn.backend.library import theano
 from theano_cwrnn.corpus.schemes import to_iob2
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.encoding import Encoded
+from theano_cwrnn.versions import IS_THEANO
 
 SIZES = {"window": 3, "embedding": 4, "hidden": 7, "periods": (1, 2, 4), "lr": 0.5}
 LABELS = ("O", "B-a", "I-a", "B-b", "I-b")
 N_WORDS, N_LABELS, N_INTENTS, N_BITS = 9, len(LABELS), 3, 2
 EVERY_MODEL = sorted(MODELS)
+
+
+def python_mode():
+    """The library's own, which is slow to run but has next to nothing to compile."""
+    return (theano if IS_THEANO else theano.config).change_flags(mode="FAST_COMPILE", cxx="")
 
 
 def tiny_network(model, **changes):

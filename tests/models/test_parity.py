@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 import steps
 from numpy.testing import assert_allclose
-from tiny import EVERY_MODEL
+from tiny import EVERY_MODEL, python_mode
 
-from theano_cwrnn.backend.library import theano
 from theano_cwrnn.versions import IS_THEANO
 
 pytestmark = pytest.mark.skipif(IS_THEANO, reason="the comparison is made from PyTensor's side")
@@ -36,8 +35,7 @@ def on_theano(tmp_path_factory):
 @every_model
 @pytest.mark.parametrize("full_size", [False, True])
 def test_rewrites_change_no_update(model, full_size):
-    # The library's Python mode is slow to run, but has next to nothing to compile.
-    with theano.config.change_flags(mode="FAST_COMPILE", cxx=""):
+    with python_mode():
         plain = steps.first_steps(model, full_size=full_size, rewrites=False)
     assert_same(steps.first_steps(model, full_size=full_size), plain)
 

@@ -5,10 +5,9 @@ import pytest
 import reference
 from numpy.testing import assert_allclose
 from scipy.special import log_softmax, softmax
-from tiny import LABELS, after_training, random_examples, random_weights, tiny_network
+from tiny import LABELS, after_training, python_mode, random_examples, random_weights, tiny_network
 
 from theano_cwrnn.backend import compile_graph
-from theano_cwrnn.backend.library import theano
 from theano_cwrnn.training.distinct_words import WORDS_A_SPAN, ByDistinctWords
 from theano_cwrnn.training.engine import EMBEDDING_LR_RATIO, Engine
 from theano_cwrnn.training.graphs import scoring_graph
@@ -25,7 +24,7 @@ def engine(request):
     network = tiny_network(request.param, **SIZES)
     if request.param not in OTHER_CELLS:
         return Engine(network)
-    with theano.config.change_flags(mode="FAST_COMPILE", cxx=""):
+    with python_mode():
         engine = Engine(network, rewrites=False)
         engine.compile()
     return engine
@@ -82,7 +81,7 @@ def test_a_window_of_one_word_gives_the_likeliest_path_too(model):
     network = tiny_network(model, **SIZES, window=1)
     weights, sentences = random_weights(network), random_examples(4, 1, 4, 2, 4)
     sentences.columns["features"][5:8] = sentences.columns["features"][:3]
-    with theano.config.change_flags(mode="FAST_COMPILE", cxx=""):
+    with python_mode():
         engine = Engine(network, rewrites=False)
         read = engine.read([network.expected(weights)], sentences)
     assert isinstance(engine.scoring, ByDistinctWords)
