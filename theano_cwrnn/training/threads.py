@@ -15,14 +15,15 @@ Result = TypeVar("Result")
 
 def on_all_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """`map`, on as many threads as NumPy may use, so that one limit holds for both."""
-    pools = _pools()  # found on a model's first call, with the rest of its start-up
-    # Python refuses new thread pools once the main thread has ended.
-    alone = len(items) == 1 or not threading.main_thread().is_alive()
-    allowed = 1 if alone else min((p["num_threads"] for p in pools.info()), default=os.cpu_count())
-    if allowed == 1:
+    # Python refuses new pools once the main thread has ended.
+    if len(items) == 1 or not threading.main_thread().is_alive() or (allowed := _allowed()) == 1:
         return list(map(work, items))
     with ThreadPoolExecutor(allowed) as threads:
         return list(threads.map(work, items))
+
+
+def _allowed() -> int | None:
+    return min((pool["num_threads"] for pool in _pools().info()), default=os.cpu_count())
 
 
 @cache
