@@ -7,8 +7,9 @@ from typer import Option
 
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import on_interrupt, say, warn, working
-from theano_cwrnn.corpus import CORPUS_NAMES, Corpus, Reading, load_corpus
+from theano_cwrnn.corpus import CORPUS_NAMES, Reading, load_corpus
 from theano_cwrnn.corpus.class_lists import with_classes
+from theano_cwrnn.corpus.splits import repeating
 from theano_cwrnn.corpus.survey import label_problems, unseen_slots
 from theano_cwrnn.corpus.text import counted
 from theano_cwrnn.devices import library_on
@@ -151,13 +152,8 @@ def train(
     print(f"Saved epoch {best.epoch} in {out}: validation F1 {best.valid_f1:.2f}, {corpus.title}.")
     if refit or corpus.train == corpus.valid:
         say("It was trained on its validation sentences too, so that F1 flatters it.")
-    elif repeats := _repeats(corpus):
+    elif repeats := len(repeating(corpus.valid, corpus.train)):
         say(f"Of the validation sentences, {repeats:,} repeat training ones, and flatter that F1.")
-
-
-def _repeats(corpus: Corpus) -> int:
-    trained = {sentence.words for sentence in corpus.train}
-    return sum(sentence.words in trained for sentence in corpus.valid)
 
 
 def _periods(modules: int | None, periods: str | None) -> tuple[int, ...]:

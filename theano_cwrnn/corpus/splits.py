@@ -49,6 +49,12 @@ def _content(sentence: Sentence) -> tuple[object, ...]:
     return (sentence.words, sentence.labels, *(extras if any(extras) else ()))
 
 
+def repeating(split: Split, train: Split) -> Split:
+    """The sentences whose words are those of a training sentence."""
+    trained = {sentence.words for sentence in train}
+    return tuple(sentence for sentence in split if sentence.words in trained)
+
+
 def hold_out(sentences: Split, seed: int) -> tuple[Split, Split]:
     """Set a random tenth aside for validation, in whole dialogues.
 

@@ -7,7 +7,7 @@ from typing import Any
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2, to_iob2
 from theano_cwrnn.corpus.sentence import Sentence
 from theano_cwrnn.corpus.source import Source
-from theano_cwrnn.corpus.splits import Split
+from theano_cwrnn.corpus.splits import Split, repeating
 from theano_cwrnn.corpus.text import counted, excerpt
 
 UNNAMED = "(unnamed)"  # the slot of a bare B or I
@@ -93,11 +93,10 @@ def _slot_problems(slots: Counter[str]) -> Iterator[str]:
 def _split_problems(source: Source, slots: dict[str, Counter[str]]) -> Iterator[str]:
     if not source.divided or "train" not in slots:
         return
-    trained = {sentence.words for sentence in source.splits["train"]}
     for name, split in source.splits.items():
         if unseen := sorted(slots[name].keys() - slots["train"].keys()):
             yield f"Slots in {name} that train lacks, which count as missed: {', '.join(unseen)}."
-        if name != "train" and (repeated := [s for s in split if s.words in trained]):
+        if name != "train" and (repeated := repeating(split, source.splits["train"])):
             yield _listed(f"In {name} and also in train", repeated)
 
 

@@ -10,6 +10,7 @@ from itertools import product
 from typing import Any
 
 from theano_cwrnn.corpus import Corpus
+from theano_cwrnn.corpus.splits import repeating
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study import published
 from theano_cwrnn.study.experiment import Plan
@@ -102,8 +103,8 @@ def _seeded(corpus: Corpus, settings: Settings, seeds: int) -> Sequence[Trial]:
 
 def _blind(corpus: Corpus) -> Corpus:
     """No test split, and no validation sentence that training has too."""
-    seen = {sentence.words for sentence in corpus.train}
-    return replace(corpus, valid=tuple(s for s in corpus.valid if s.words not in seen), test=())
+    seen = set(repeating(corpus.valid, corpus.train))
+    return replace(corpus, valid=tuple(s for s in corpus.valid if s not in seen), test=())
 
 
 def _resplit(corpus: Corpus, size: int) -> Corpus:
