@@ -1,7 +1,7 @@
 """Every case, as a row: what it measures and what is required of it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from benchmarks.races import OURS, Entrant, Entrants
 from benchmarks.results import Figures
 from benchmarks.scoring import scoring
 from theano_cwrnn.models import MODELS
-from theano_cwrnn.settings import Settings, doubling_periods
+from theano_cwrnn.settings import THESIS, Settings, doubling_periods
 
 DEFAULT_TRAINING = "Default training, side by side on a core each"
 DEFAULT_TAGGING = "The default tagger, from words to labels: time for a sentence"
@@ -62,7 +62,7 @@ def _default_tagger(peers: str) -> Iterator[Case]:
 
 
 def _settings(model: str) -> Settings:
-    return Settings(model=model, hidden=100 if _is_gated(model) else 200)
+    return Settings(model, "thesis", hidden=100 if _is_gated(model) else 200)
 
 
 def _is_gated(model: str) -> bool:
@@ -76,16 +76,16 @@ def _training(field: Entrants, with_theano: Entrants, theano_all: bool) -> Itera
         measure = partial(races.epoch, settings, entrants, corpus, sampled=name != "full-epoch")
         return Case(TRAINING, name, title, measure, 2 if settings.model == "cwrnn" else 1.5)
 
-    cwrnn, jax = Settings(), field["JAX"]
+    cwrnn, jax = THESIS, field["JAX"]
     yield case("full-epoch", "CW-RNN, every sentence", cwrnn, OURS | {"JAX": jax})
     for model, row in MODELS.items():
         in_thesis = not (_is_gated(model) or row.dialog_aware)
         on_theano = model == "cwrnn" or (theano_all and in_thesis)
         yield case(model, row.title, _settings(model), with_theano if on_theano else field)
-    smallest, largest = Settings(window=3), Settings(window=9, embedding=100)
+    smallest, largest = replace(THESIS, window=3), replace(THESIS, window=9, embedding=100)
     yield case("smallest", "CW-RNN, window 3", smallest, with_theano)
     yield case("largest", "CW-RNN, window 9, embedding 100", largest, with_theano)
-    wide = Settings(hidden=800, periods=doubling_periods(8), lr=0.1)
+    wide = replace(THESIS, hidden=800, periods=doubling_periods(8), lr=0.1)
     yield case("wide", "CW-RNN, 800 units, 8 modules", wide, with_theano)
     yield case("conll2000", "CW-RNN, CoNLL-2000", cwrnn, field, "conll2000")
     older = {"ours": Entrant("ours", jax.python), "JAX": jax}

@@ -49,7 +49,10 @@ def check(corpus: Corpus, device: str, models: list[str]) -> str:
 
     handle = hardware.find(device)
     for model in models:
-        jobs = [partial(first_steps, corpus, s) for s in fresh_seeds(Settings(model, lr=0.05), 3)]
+        jobs = [
+            partial(first_steps, corpus, s)
+            for s in fresh_seeds(Settings(model, "thesis", lr=0.05), 3)
+        ]
         gaps = []
         for number, weights in meeting.meet(jobs, handle, len(jobs)):
             if isinstance(weights, BaseException):
@@ -98,7 +101,10 @@ def main(
     """Check each model's updates on a device, then time it beside two cores and a JAX peer."""
     if (device := device_named(device)) == CPU:
         raise UserError("Give the device gpu or jax-cpu. `make bench` times the default path.")
-    corpus, settings = load_corpus(data), Settings("cwrnn", epochs=epochs, patience=epochs)
+    corpus, settings = (
+        load_corpus(data),
+        Settings("cwrnn", "thesis", epochs=epochs, patience=epochs),
+    )
     seeds = [Trial(corpus, seeded) for seeded in fresh_seeds(settings, trials)]
     kind = _alone(check, corpus, device, model or list(MODELS))
     _alone(time_ours, [Trial(corpus, replace(settings, epochs=1))], 1, CPU)  # fills the cache

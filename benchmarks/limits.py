@@ -11,7 +11,7 @@ from benchmarks.processes import CORES, Finished, cold_cache, run, two_cores
 from benchmarks.races import OURS, race
 from benchmarks.results import Figures
 from benchmarks.workload import Sentences
-from theano_cwrnn.settings import Settings
+from theano_cwrnn.settings import THESIS
 
 TRIAL_EPOCHS = 15
 
@@ -31,7 +31,7 @@ def corpus_growth(copies: int) -> Figures:
 def long_sentence(length: int) -> Figures:
     atis = split("atis", "train")
     sentence = Sentences(atis.words[:length], atis.labels[:length], np.array([length]))
-    work = workload(Settings(), "atis", {"train": sentence, "tag": sentence})
+    work = workload(THESIS, "atis", {"train": sentence, "tag": sentence})
     figures = race(work, OURS, {"train": 1, "tag": 1})["ours"]
     return {"value": figures["seconds"], **figures}
 
@@ -64,7 +64,7 @@ def cold_start(model: str) -> Figures:
 
 
 def _training(sentences: Sentences, n_words: int | None = None) -> float:
-    work = workload(Settings(), "atis", {"train": sentences}, n_words)
+    work = workload(THESIS, "atis", {"train": sentences}, n_words)
     return float(race(work, OURS, {"train": 1})["ours"]["seconds"])
 
 

@@ -13,7 +13,7 @@ from theano_cwrnn.training.loop import Trainer
 
 
 def main(model: str, epochs: int) -> None:
-    atis, settings = load_corpus("atis"), Settings(model=model, epochs=max(epochs, 1))
+    atis, settings = load_corpus("atis"), Settings(model, "thesis", epochs=max(epochs, 1))
     trainer = Trainer(settings, atis.vocabulary, atis.train, atis.valid)
     trainer.compile()
     progress, sentences = trainer.start(), trainer.shuffled(1)

@@ -29,7 +29,7 @@ def committed_search(request: Request) -> Runs | None:
 
 def new_search(request: Request) -> Plan:
     """Each draw with its own seed, then with fresh ones up to the number asked for."""
-    bases = [Settings(model, epochs=request.epochs) for model in COMPARED]
+    bases = [Settings(model, "thesis", epochs=request.epochs) for model in COMPARED]
     return {
         model: [
             Trial(draw.corpus, settings)

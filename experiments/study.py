@@ -96,7 +96,7 @@ def plan_for(part: Part, experiment: Experiment, results: Results) -> Plan:
     if part.value.startswith(("tuned", "ablation")):
         return tuned_plan(part, experiment.corpus, results)
     if part is Part.SEARCH:
-        return experiment.search(map(Settings, published.SCORES), TRIALS)
+        return experiment.search([Settings(model, "thesis") for model in published.SCORES], TRIALS)
     chosen = results.chosen()
     if part is Part.SEEDS:
         return experiment.repeat(chosen, SEEDS)

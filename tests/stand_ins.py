@@ -26,7 +26,7 @@ def predictions(path):
 def run_folder(path):
     from theano_cwrnn.runs import open_run
 
-    with open_run(path, load_corpus("demo"), Settings(hidden=8, epochs=1)) as run:
+    with open_run(path, load_corpus("demo"), Settings(recipe="thesis", hidden=8, epochs=1)) as run:
         list(run.epochs())
 
 

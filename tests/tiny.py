@@ -10,7 +10,14 @@ from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.encoding import Encoded
 from theano_cwrnn.versions import IS_THEANO
 
-SIZES = {"window": 3, "embedding": 4, "hidden": 7, "periods": (1, 2, 4), "lr": 0.5}
+SIZES = {
+    "recipe": "thesis",
+    "window": 3,
+    "embedding": 4,
+    "hidden": 7,
+    "periods": (1, 2, 4),
+    "lr": 0.5,
+}
 LABELS = ("O", "B-a", "I-a", "B-b", "I-b")
 N_WORDS, N_LABELS, N_INTENTS, N_BITS = 9, len(LABELS), 3, 2
 EVERY_MODEL = sorted(MODELS)

@@ -40,7 +40,7 @@ class Settings:
     """A model and how to train it. A setting that a model has no use for is ignored."""
 
     model: str = _BY_RECIPE
-    recipe: str = "thesis"
+    recipe: str = "tuned"
     reading: str = "ours"
     window: int = _BY_RECIPE
     embedding: int = _BY_RECIPE
@@ -84,7 +84,7 @@ class Settings:
         for name in ("window", "filter_width"):
             self._check(name, getattr(self, name) % 2 == 1, "odd, so that it centres on a word")
         self._check("lr", _is_number(self.lr) and 0 < self.lr < math.inf, "a number above 0")
-        rule = f"at most {HIGHEST_ADAM_RATE} for Adam. The thesis's SGD is --recipe thesis"
+        rule = f"at most {HIGHEST_ADAM_RATE} for Adam. SGD is the recipe thesis"
         self._check("lr", self.lr <= HIGHEST_ADAM_RATE or not self.uses_adam, rule)
         for name in ("refit", *(name for name, value in NO_PARTS.items() if value is False)):
             self._check(name, type(getattr(self, name)) is bool, "True or False")
@@ -146,7 +146,7 @@ class Settings:
             if getattr(self, name) is _BY_RECIPE:
                 object.__setattr__(self, name, value)
         for name, absent in {} if self.uses_adam else NO_PARTS.items():
-            rule = f'{absent} in the thesis\'s recipes. Add recipe="tuned"'
+            rule = f"{absent} in the thesis's recipes. Choose the recipe tuned"
             self._check(name, getattr(self, name) == absent, rule)
 
     def _check_choice(self, name: str, choices: Collection[str]) -> None:
@@ -170,4 +170,4 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float)
 
 
-THESIS = Settings()
+THESIS = Settings(recipe="thesis")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from theano_cwrnn.backend.compiling import compiler_for
 from theano_cwrnn.corpus import Corpus, Turn, Vocabulary, load_corpus, load_test_sentences
@@ -43,6 +44,9 @@ class Tagger:
             raise ValueError("The weights do not fit the settings and the vocabulary.")
         self._engine, self._members = Engine(network), list(map(network.expected, members))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.settings, self.vocabulary, self.weights)  # without compiled code
+
     @classmethod
     def train(
         cls,
@@ -62,9 +66,9 @@ class Tagger:
         if isinstance(data, str | Path):
             data = load_corpus(data)
         corpus = data if isinstance(data, Corpus) else as_corpus(data)
-        settings = settings or Settings(recipe="tuned")
+        settings = settings or Settings()
         if not isinstance(settings, Settings):
-            raise UserError('Give the settings as in Settings(recipe="tuned", epochs=5).')
+            raise UserError("Give the settings as in Settings(epochs=5).")
         if classes:
             corpus = with_classes(corpus, classes, settings.model)
         embeddings = None

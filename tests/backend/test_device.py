@@ -33,7 +33,7 @@ from theano_cwrnn.training.loop import HeldOut, Trainer
 
 DEMO = load_corpus("demo")
 FEW = replace(DEMO, train=DEMO.train[:30], valid=DEMO.valid[:20], test=DEMO.valid[:20])
-SMALL = Settings(window=3, embedding=8, hidden=16, epochs=2)
+SMALL = Settings(recipe="thesis", window=3, embedding=8, hidden=16, epochs=2)
 
 
 @pytest.fixture
@@ -82,7 +82,7 @@ def test_the_backward_clock_is_kept_as_steps_change_rectangle():
 
 def test_the_tuned_recipe_runs_together_though_epochs_differ_in_length(widths):
     def epoch(seed, compiler=None):
-        settings = Settings(recipe="tuned", embedding=4, hidden=7, seed=seed)
+        settings = Settings(embedding=4, hidden=7, seed=seed)
         trainer = Trainer(settings, FEW.vocabulary, FEW.train, FEW.valid, compiler=compiler)
         state, batches = trainer.start().weights, trainer.shuffled(1)
         losses = trainer.engine.train(state, replace(batches, spans=batches.spans[: 3 + seed]))

@@ -21,7 +21,7 @@ from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.pretrained import Pretrained
 
 DEMO = load_corpus("demo")
-SMALL = Settings(recipe="tuned", hidden=16, embedding=16, epochs=3, lr=0.006)
+SMALL = Settings(hidden=16, embedding=16, epochs=3, lr=0.006)
 
 
 def with_intents(sentences):

@@ -78,7 +78,7 @@ def test_masked_weights_stay_zero_while_the_rest_learn(model):
 
 @pytest.mark.parametrize("modules", [1, 2, 4, 5, 8])
 def test_the_recurrent_parameter_count_is_equation_5_1(modules):
-    settings = Settings(hidden=200, periods=doubling_periods(modules))
+    settings = Settings(recipe="thesis", hidden=200, periods=doubling_periods(modules))
     network, k = Network(settings, 572, 127), 200 // modules
     recurrent = (200**2 + 200 * k) // 2
     assert network.parameters["U"].count == recurrent

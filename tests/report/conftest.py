@@ -42,7 +42,7 @@ def made_up_record(settings, f1):
 def made_up_study(folder, f1):
     """Each row's runs lie evenly within 0.2 of ``f1(row)``, in no order."""
     results, rng = Results(folder), np.random.default_rng(0)
-    models = {model: Settings(model) for model in published.SCORES}
+    models = {model: Settings(model, "thesis") for model in published.SCORES}
     folds = {f"{m}, fold {k}": models[m] for k in range(5) for m in ("cwrnn", "elman")}
     parts = {
         "search": {model: [draw(base, i) for i in range(20)] for model, base in models.items()},

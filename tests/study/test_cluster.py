@@ -21,7 +21,7 @@ from theano_cwrnn.study.workers import run_trial
 distributed = pytest.importorskip("distributed")
 
 DEMO = load_corpus("demo")
-TRIALS = [Trial(DEMO, draw(Settings(epochs=1), i)) for i in range(6)]
+TRIALS = [Trial(DEMO, draw(Settings(recipe="thesis", epochs=1), i)) for i in range(6)]
 SEEDS = [trial.settings.seed for trial in TRIALS]
 
 # A worker notes each trial that it begins, and holds it until the test lets it go.

@@ -17,7 +17,7 @@ from theano_cwrnn.study.workers import on_local_cores, run_trial
 from theano_cwrnn.tagger import Tagger
 
 DEMO = load_corpus("demo")
-SMALL = Settings(window=3, embedding=8, hidden=16, epochs=3)
+SMALL = Settings(recipe="thesis", window=3, embedding=8, hidden=16, epochs=3)
 TRIALS = [Trial(DEMO, settings) for settings in fresh_seeds(SMALL, 3)]
 
 
@@ -37,7 +37,7 @@ def ledger(tmp_path):
 
 
 def test_draws_cover_table_5_8_and_stay_inside_it():
-    draws = [draw(Settings(), trial) for trial in range(300)]
+    draws = [draw(Settings(recipe="thesis"), trial) for trial in range(300)]
     assert {d.window for d in draws} == {3, 5, 7, 9}
     assert {d.embedding for d in draws} == {50, 100}
     assert {d.filter_width for d in draws} == {3, 7, 9}
@@ -48,8 +48,8 @@ def test_draws_cover_table_5_8_and_stay_inside_it():
 
 def test_a_clockwork_model_and_its_twin_get_the_same_draws():
     for trial in range(20):
-        twin = draw(Settings("bi-rnn"), trial)
-        assert draw(Settings("bi-cwrnn"), trial) == replace(twin, model="bi-cwrnn")
+        twin = draw(Settings("bi-rnn", "thesis"), trial)
+        assert draw(Settings("bi-cwrnn", "thesis"), trial) == replace(twin, model="bi-cwrnn")
 
 
 def test_training_has_not_changed_without_a_new_revision():
@@ -124,6 +124,8 @@ def test_a_trial_that_diverges_or_kills_its_process_is_recorded_and_the_rest_go_
 
 
 def test_multiply_adds_count_only_the_modules_that_fire():
-    network = Network(Settings(window=1, embedding=10, hidden=4, periods=(1, 2)), 5, 5)
+    network = Network(
+        Settings(recipe="thesis", window=1, embedding=10, hidden=4, periods=(1, 2)), 5, 5
+    )
     fast, slow = 2 * (10 + 4), 2 * (10 + 2)
     assert multiply_adds(network, np.arange(4)) == fast + slow / 2

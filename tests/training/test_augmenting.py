@@ -11,7 +11,7 @@ from theano_cwrnn.training.encoding import Encoded, encode_examples
 from theano_cwrnn.training.fitting import fit_vocabulary
 
 DEMO = load_corpus("demo")
-VOCABULARY = fit_vocabulary(Settings(recipe="tuned"), DEMO.vocabulary, DEMO.train)
+VOCABULARY = fit_vocabulary(Settings(), DEMO.vocabulary, DEMO.train)
 EXAMPLES = encode_examples(DEMO.train, VOCABULARY)
 
 

@@ -9,7 +9,7 @@ from theano_cwrnn.corpus import Corpus, Sentence, Turn, Vocabulary, load_corpus
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.tagger import Tagger
 
-SMALL = Settings("dialog-bi-gru", window=1, embedding=8, hidden=8, epochs=2, lr=0.1)
+SMALL = Settings("dialog-bi-gru", "thesis", window=1, embedding=8, hidden=8, epochs=2, lr=0.1)
 
 
 def dialogues(count, name):

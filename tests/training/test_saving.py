@@ -14,7 +14,7 @@ from theano_cwrnn.settings import Settings
 from theano_cwrnn.tagger import MODEL_FILE, Tagger
 
 DEMO = load_corpus("demo")
-SMALL = Settings(window=3, embedding=8, hidden=16, epochs=5)
+SMALL = Settings(recipe="thesis", window=3, embedding=8, hidden=16, epochs=5)
 
 
 def train(folder, settings=SMALL, corpus=DEMO, stop_after=None, **options):
@@ -52,7 +52,7 @@ def test_the_saved_model_is_the_epoch_that_was_best_on_validation(finished):
     [
         SMALL,
         replace(SMALL, model="dropconnect-cwrnn"),
-        Settings(recipe="tuned", embedding=8, hidden=8, epochs=5, ensemble=2),
+        Settings(embedding=8, hidden=8, epochs=5, ensemble=2),
     ],
     ids=["cwrnn", "dropconnect", "tuned ensemble"],
 )

@@ -13,7 +13,7 @@ from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.progress import Epoch, Progress
 
 DEMO = load_corpus("demo")
-SMALL = Settings(window=5, embedding=16, hidden=32, epochs=4)
+SMALL = Settings(recipe="thesis", window=5, embedding=16, hidden=32, epochs=4)
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +74,7 @@ def test_early_stopping_waits_out_its_patience_and_keeps_the_first_best():
     for number, f1 in enumerate([50, 70, 60, 80, 80, 75, 79], start=1):
         progress.weights["w"][0] = number
         progress.record(Epoch(number, 0.0, f1, 0.0), progress.weights)
-        stops.append(progress.finished(Settings(patience=3)))
+        stops.append(progress.finished(Settings(recipe="thesis", patience=3)))
     assert stops == [False] * 6 + [True]
     assert progress.best_weights["w"] == 4
 

@@ -14,7 +14,7 @@ from theano_cwrnn.training.members import scatter
 from theano_cwrnn.training.progress import Epoch, Progress
 
 DEMO = load_corpus("demo")
-SMALL = Settings(recipe="tuned", embedding=24, hidden=24, epochs=3, dropout=0.1)
+SMALL = Settings(embedding=24, hidden=24, epochs=3, dropout=0.1)
 WORDS = [sentence.words for sentence in DEMO.test]
 
 
@@ -65,7 +65,7 @@ def test_an_ensembles_first_member_is_the_single_model_and_the_others_differ(tag
 
 
 @pytest.mark.parametrize(
-    "settings", [SMALL, Settings(hidden=16, epochs=3)], ids=["tuned", "thesis"]
+    "settings", [SMALL, Settings(recipe="thesis", hidden=16, epochs=3)], ids=["tuned", "thesis"]
 )
 def test_a_refit_learns_what_only_the_validation_sentences_hold(settings):
     corpus = replace(DEMO, valid=(Sentence(("to", "mars"), ("O", "B-planet")),) * 50)
@@ -102,7 +102,7 @@ def test_shapes_tell_case_digits_and_scripts_apart():
 
 def test_the_thesis_recipe_refuses_the_tuned_parts():
     with pytest.raises(UserError, match="crf is True"):
-        Settings(crf=True)
+        Settings(recipe="thesis", crf=True)
 
 
 def test_sentences_may_come_from_a_generator(tagger):

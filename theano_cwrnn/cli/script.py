@@ -40,7 +40,7 @@ class Request:
 
     def choose(self, models: Iterable[str]) -> dict[str, Settings]:
         """The best settings on validation: of a new search, or with no trials the committed one."""
-        bases = [Settings(model, epochs=self.epochs) for model in models]
+        bases = [Settings(model, "thesis", epochs=self.epochs) for model in models]
         if self.trials:
             return self.experiment.choose(bases, self.trials)
         chosen = self.results.chosen()

@@ -22,7 +22,7 @@ def search(
     data: options.Data,
     model: options.Model = None,
     trials: options.Trials = 20,
-    recipe: options.Recipe = Settings.recipe,
+    recipe: options.Recipe = "thesis",
     epochs: options.MostEpochs = None,
     patience: options.Patience = Settings.patience,
     seed: Annotated[int, Option(help="Decides the draws.")] = Settings.seed,

@@ -39,7 +39,7 @@ def train(
     data: options.Data,
     out: Annotated[Path, Option(help="The run's folder.")],
     model: options.Model = None,
-    recipe: options.Recipe = "tuned",
+    recipe: options.Recipe = Settings.recipe,
     window: Window = None,
     embedding: Embedding = None,
     hidden: Hidden = None,

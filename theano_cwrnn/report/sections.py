@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from theano_cwrnn.report import figures, tables
 from theano_cwrnn.report.evidence import Evidence, only
-from theano_cwrnn.settings import Settings
+from theano_cwrnn.settings import THESIS
 from theano_cwrnn.study import pairs, published, thesis
 from theano_cwrnn.study.claims import COMPARED, claim_tables
 from theano_cwrnn.study.sensitivity import trends_table
@@ -79,7 +79,7 @@ def _curves(evidence: Evidence) -> Iterator[Exhibit]:
 
 def _clock(_: Evidence) -> Iterator[Exhibit]:
     caption = "Slow modules feed fast ones, and a module fires when its period T divides t."
-    yield caption, figures.clock_pattern(Settings())
+    yield caption, figures.clock_pattern(THESIS)
 
 
 def _claims(evidence: Evidence) -> Iterator[Exhibit]:

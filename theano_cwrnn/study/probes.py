@@ -27,7 +27,7 @@ def measure_claims(experiment: Experiment, recall: Plan, seeds: int) -> Claims:
     gradients = {
         model: [
             gradient_by_distance(settings, max(DISTANCES))
-            for settings in fresh_seeds(Settings(model), seeds)
+            for settings in fresh_seeds(Settings(model, "thesis"), seeds)
         ]
         for model in COMPARED
     }
@@ -38,7 +38,10 @@ def module_costs(corpus: Corpus, most: int, passes: int) -> list[ModuleCost]:
     """For 1 to ``most`` modules."""
     trainers = [
         Trainer(
-            Settings(periods=doubling_periods(m)), corpus.vocabulary, corpus.train, corpus.valid
+            Settings(recipe="thesis", periods=doubling_periods(m)),
+            corpus.vocabulary,
+            corpus.train,
+            corpus.valid,
         )
         for m in range(1, most + 1)
     ]

@@ -22,6 +22,7 @@ def recall_plan(seeds: int, epochs: int) -> Plan:
     for name, (model, aligned, distance) in _TASKS.items():
         settings = Settings(
             model,
+            "thesis",
             window=1,
             embedding=16,
             hidden=64,

@@ -18,7 +18,7 @@ from theano_cwrnn.study.records import Runs, best_on_validation
 from theano_cwrnn.study.space import fresh_seeds
 from theano_cwrnn.study.trials import Trial
 
-RECIPE = Settings(recipe="tuned")
+RECIPE = Settings()
 CORPORA = ("atis", "snips", "mit-restaurant")
 ABLATION_CORPORA = (*CORPORA, "conll2000")  # the others have no capitals
 DEFAULT, ENSEMBLE = "default", "ensemble of 5, refitted"
