@@ -66,3 +66,15 @@ def test_a_corpus_typed_out_is_split_as_it_was(real_files, name, files):
         assert (
             tuple(token.word for token in model.split(" ".join(sentence.words))) == sentence.words
         )
+
+
+@pytest.mark.parametrize("character", ["_", "\u0e51"], ids=["underscores", "Thai digits"])
+def test_a_long_run_is_not_searched_for_a_compound_at_each_token(character):
+    """Anything worse than linear would take many minutes."""
+    model = splitter("a-b|c-d|e-f|1/2|1/3|1/4")
+    assert len(model.split(character * 100_000)) == 100_000
+
+
+def test_a_pile_of_accents_is_not_sorted():
+    pile = "e" + "\u0301\u0316" * 1000
+    assert ATIS.split(pile) == [(0, len(pile), pile)]

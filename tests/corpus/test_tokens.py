@@ -17,6 +17,7 @@ from theano_cwrnn.corpus.tokens import tokenise
         ("去北京T3。コーヒー", "去 北 京 T3 。 コ ー ヒ ー"),
         ("नमस्ते दुनिया 서울에서 วัน", "नमस्ते दुनिया 서울에서 วั น"),
         ("a👨\u200d👩\u200d👧👍🏽🇫🇷🇩🇪", "a 👨\u200d👩\u200d👧 👍🏽 🇫🇷 🇩🇪"),
+        ("a.b.c.de U.S.A. ab.c.d. 🇫🇷🇩🇪🇮", "a . b . c . de U.S.A. ab . c.d. 🇫🇷 🇩🇪 🇮"),
         ("\ufeff \t\u200b", ""),
     ],
 )
@@ -39,3 +40,18 @@ def test_offsets_lead_to_the_words_and_only_invisible_characters_are_left(text):
 @given(st.text("an't.,:_1-! \t"))
 def test_plain_text_is_split_as_it_would_be_beside_any_other(text):
     assert tokenise(text).words == tokenise(f"{text} é").words[:-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [("a." * 250_000 + "bc", "bc"), ("🇫🇷" * 250_000, "🇫🇷")],
+    ids=["initials", "flags"],
+)
+def test_a_long_run_is_not_read_again_for_each_token(text, last):
+    """Anything worse than linear would take hours."""
+    assert tokenise(text).words[-1] == last
+
+
+def test_a_pile_of_accents_is_not_sorted():
+    pile = "e" + "\u0301\u0316" * 1000
+    assert tokenise(f"{pile} e\u0301").words == (pile, "\xe9")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from theano_cwrnn.corpus.tokens import tokenise
+from theano_cwrnn.corpus.tokens import composed, tokenise
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 
 Bounds = list[tuple[int, int]]
@@ -20,13 +20,14 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")  # as from grep --color
 _STRAIGHT = str.maketrans("\u2018\u2019\u02bc\u201c\u201d", "'''\"\"")
 _OPTIONAL_MARKS = re.compile(r"'|(?<=[a-zA-Z])\.|(?<=\d)(:|,(?=\d{3}))")  # it's, p.m., 8:38
 _FIRST_CHINESE = "\u2e80"
-_SPACED = r"[^\W\u0e00-\uffff]+"  # letters and digits of scripts that put spaces between words
+_SPACED = r"[^\W\u0e00-\uffff]"  # letters and digits of scripts that put spaces between words
 # A corpus that has a few words of one of these kinds keeps all of that kind whole.
+# Each is tried at every token, so one that can fail must not look far ahead.
 _KINDS = (
     r"https?://[!-~]*[\w/]",
-    rf"(?<!\w)[@#]{_SPACED}",
-    r"\d+(/\d+)+",
-    rf"{_SPACED}(-{_SPACED})+",
+    rf"(?<!\w)[@#]{_SPACED}+",
+    r"\d{1,64}(/\d+)+",
+    rf"{_SPACED}{{1,64}}(-{_SPACED}+)+",
 )
 _NUMBER_AND_UNIT = re.compile(r"([\d:]+)([^\W\d]+)")
 
@@ -96,7 +97,7 @@ class Splitter:
         """Two or more of these tokens, from the first on, as one word: "st.", "i'd" or "北京"."""
         start = bounds[0][0]
         if piece[start] >= _FIRST_CHINESE and piece[start].isalpha():  # Spares most look-ups.
-            opening = unicodedata.normalize("NFC", piece[start : start + 4])[:2]
+            opening = composed(piece[start : start + 4])[:2]
             if opening.lower() not in self._openings:
                 return None
         for last, end in reversed(bounds[1:]):
@@ -117,11 +118,11 @@ class Splitter:
                 return [Token(start, cut, number), Token(cut, end, unit)]
         if self._hides_punctuation and all(unicodedata.category(c)[0] == "P" for c in text):
             return [Token(start, end, None)]
-        return [Token(start, end, unicodedata.normalize("NFC", text))]
+        return [Token(start, end, composed(text))]
 
     def _known(self, text: str, *, loosely: bool = False) -> str | None:
         """The vocabulary's spelling of a text. ``loosely`` lets marks come and go."""
-        spellings = [unicodedata.normalize("NFC", text)]
+        spellings = [composed(text)]
         if loosely or "'" in text or not _STRAIGHT.keys().isdisjoint(map(ord, text)):
             plain = _plain(spellings[0])
             spellings += [plain, plain.replace("'", "\u2019")]

@@ -22,7 +22,8 @@ _CLITIC = r"(?i:[sdmt]|ll|re|ve)\b"
 _ELIDED = r"(?i:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:d[ae]|ne|su|que|a)ll|quest|un)"
 _TOKEN = rf"""(?=[^ ])(
     [a-zA-Z]++(?=[ ,?!]|$)                        # most words, found quickly
-  | (?:[a-zA-Z]\.){{2,}}(?!{_LETTER})             # p.m.
+  | (?<!\.[a-zA-Z]\.)                             # not again inside a run that has failed
+    (?:[a-zA-Z]\.){{2,}}+(?!{_LETTER})            # p.m.
   | [nN]{_MARK}[tT]\b                             # do n't
   | (?<=\w){_MARK}{_CLITIC}                       # I 'd
   | (?<![^ ]){_MARK}{_CLITIC}                     # the same, split already
@@ -32,11 +33,13 @@ _TOKEN = rf"""(?=[^ ])(
     {_WORD}
     (?:(?:(?<=\d)[.,:](?=\d)|(?<=\p{{Cyrillic}}){_MARK}){_WORD})*    # 10:30, 1,200.50
     (?!(?<=[nN]){_MARK}[tT]\b)
+  | \p{{RI}}{{2}}(?=\p{{RI}})                     # a flag in a row, which \X would count anew
   | (?![\s\p{{Cc}}\p{{Cf}}])\X                    # a sign, an emoji or an unspaced character
 )"""
 # Where none of those rules can apply, this one gives the same tokens in half the time.
 _PLAIN_TOKEN = re.compile(r"([a-zA-Z0-9]+|[^ ])")
 _NOT_PLAIN = re.compile(r"['_\x00-\x1f\x7f]|[.,:]\w")
+LONGEST_COMPOSED = 1000
 
 
 class Tokens(NamedTuple):
@@ -50,7 +53,7 @@ def tokenise(text: str) -> Tokens:
     """Only spaces and invisible characters belong to no token."""
     words, edges = words_and_edges(text)
     if not text.isascii():
-        words = [unicodedata.normalize("NFC", word) for word in words]
+        words = list(map(composed, words))
     return Tokens(tuple(words), list(zip(edges[::2], edges[1::2], strict=True)))
 
 
@@ -61,6 +64,11 @@ def words_and_edges(text: str) -> tuple[list[str], list[int]]:
     else:
         parts = _pattern().split(text, concurrent=False)
     return parts[1::2], list(accumulate(map(len, parts[:-1])))
+
+
+def composed(word: str) -> str:
+    """In NFC, unless it is far too long for a word: sorting a pile of accents is quadratic."""
+    return unicodedata.normalize("NFC", word) if len(word) <= LONGEST_COMPOSED else word
 
 
 @cache
