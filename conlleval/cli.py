@@ -3,35 +3,53 @@
 import argparse
 import json
 import logging
-import os
 import sys
 from collections.abc import Sequence
 
+from conlleval.console import INTERRUPTED, explain, utf8_console, write_output
 from conlleval.dialect import Dialect
 from conlleval.errors import InputError
-from conlleval.perl import PERL_RULES, PerlDialect, PerlScore
+from conlleval.perl import PERL_RULES, PerlDialect, PerlScore, misscored_labels
 from conlleval.reader import STANDARD_INPUT, read_blocks
 from conlleval.scores import Score, as_bytes
 from conlleval.tags import TagTable
 from conlleval.tally import score_blocks, score_blocks_strictly
 
-INTERRUPTED = 130
+logger = logging.getLogger(__name__)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        with utf8_console():
+            _run(argv)
+    except InputError as error:
+        return _fail(str(error))
+    except BrokenPipeError:  # A reader such as head has seen enough.
+        pass
+    except OSError as error:
+        return _fail(explain(error))
+    except MemoryError:
+        return _fail("out of memory; close other programs, or allow this one more")
+    except KeyboardInterrupt:
+        return _fail("stopped; repeat the command to score from the start", INTERRUPTED)
+    return 0
+
+
+def _run(argv: Sequence[str] | None) -> None:
     parser = _parser()
     options = parser.parse_intermixed_args(argv)
     if not options.files and sys.stdin.isatty():
         parser.error("name a file to score, or pipe one in")
     logging.basicConfig(format="conlleval: %(message)s")
-    try:
-        _print(_render(_score(options), options))
-    except InputError as error:
-        print(f"conlleval: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    return 0
+    score = _score(options)
+    if score.tokens and not score.gold:
+        logger.warning("the gold (second-last) column has no chunks, so F1 is 0 for any prediction")
+    write_output(as_bytes(_render(score, options)))
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print(f"conlleval: {message}", file=sys.stderr)
+    return status
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -60,20 +78,16 @@ def _score(options: argparse.Namespace) -> Score:
     tags = TagTable(dialect.parse_tag)
     blocks = read_blocks(options.files or [STANDARD_INPUT], dialect, tags)
     if options.perl:
-        return PerlScore(**vars(score_blocks(blocks, tags, PERL_RULES)))
+        score = PerlScore(**vars(score_blocks(blocks, tags, PERL_RULES)))
+        if labels := misscored_labels(tags.label_ids, raw=options.raw):
+            examples = ", ".join(repr(label[:40]) for label in labels[:3])
+            logger.warning("conlleval.pl mis-scores tags such as %s; leave out --perl", examples)
+        return score
     return score_blocks_strictly(blocks, tags) if options.strict else score_blocks(blocks, tags)
 
 
 def _render(score: Score, options: argparse.Namespace) -> str:
     if options.json:
-        return json.dumps(score.as_dict(), indent=2) + "\n"
+        mode = "perl" if options.perl else "strict" if options.strict else "default"
+        return json.dumps({"mode": mode, "raw": options.raw, **score.as_dict()}, indent=2) + "\n"
     return score.latex() if options.latex else score.report()
-
-
-def _print(text: str) -> None:
-    try:
-        sys.stdout.buffer.write(as_bytes(text))
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        # A reader such as head has seen enough. Python would complain when flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

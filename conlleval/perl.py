@@ -1,6 +1,6 @@
 """Where conlleval.pl 2004-01-26 differs from the default, mistakes included."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import ClassVar
 
 from conlleval.dialect import Dialect, compile_delimiter
@@ -13,6 +13,7 @@ from conlleval.tags import END_PREFIX, OUTSIDE, Tag
 # Pairs of prefixes between which the script sees an edge even if the type stays the same.
 ENDING_PAIRS = frozenset({"BB", "BO", "IB", "IO", "EE", "EI", "EO"})
 STARTING_PAIRS = frozenset({"BB", "IB", "OB", "OI", "OE", "EE", "EI"})
+KNOWN_PREFIXES = frozenset("BIOE[].")
 
 
 def judge_gap(left: str, right: str, same_type: bool) -> Gap:
@@ -71,6 +72,21 @@ class PerlScore(Score):
         rows = super()._rows()
         typeless = self.types.get("")
         return [rows[0], *rows] if typeless and typeless.gold and typeless.predicted else rows
+
+    def _latex_name(self, name: str) -> str:
+        return name
+
+
+def misscored_labels(labels: Collection[str], *, raw: bool) -> list[str]:
+    """Those that the script gets wrong. It knows E, but sees no edge between E and B."""
+    parts = {label: (f"B-{label}" if raw else label).partition("-") for label in labels}
+    has_b = any(prefix == "B" for prefix, _, _ in parts.values())
+    known = KNOWN_PREFIXES - {"E"} if has_b else KNOWN_PREFIXES
+    return [
+        label
+        for label, (prefix, _, chunk_type) in parts.items()
+        if prefix not in known or chunk_type == "0" or label.endswith("\r")
+    ]
 
 
 def split(line: str, delimiter: Delimiter) -> list[str]:

@@ -4,6 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+_LATEX_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "#$%&_{}"}
+    | {character: f"{{{character}}}" for character in "[*"}  # or the \\ before would take them
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -66,13 +79,18 @@ class Score(Counts):
         return "\n".join(lines) + "\n"
 
     def latex(self) -> str:
-        """The table rows that conlleval.pl -l prints."""
+        """The table rows that conlleval.pl -l prints, with the types' names escaped."""
         header = r"        & Precision &  Recall  & F$_{\beta=1} \\\hline"
-        rows = "".join("\n" + _latex_row(name, counts) for name, counts in self._rows())
+        rows = "".join(
+            "\n" + _latex_row(self._latex_name(name), counts) for name, counts in self._rows()
+        )
         return f"{header}{rows}\\hline\n{_latex_row('Overall', self)}\\hline\n"
 
     def _rows(self) -> list[tuple[str, Counts]]:
         return list(self.types.items())
+
+    def _latex_name(self, name: str) -> str:
+        return name.translate(_LATEX_ESCAPES)
 
 
 def as_bytes(name: str) -> bytes:

@@ -6,10 +6,11 @@ import subprocess
 import sys
 import tracemalloc
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from conlleval import read_sentences, reader, tags
+from conlleval import cli, read_sentences, reader, tags
 from conlleval.cli import main
 
 CLEAN = """\
@@ -135,6 +136,51 @@ def test_json_gives_percentages_and_counts(run):
     result = json.loads(run(CLEAN, "--json").stdout)
     assert (result["f1"], result["accuracy"]) == pytest.approx((200 / 3, 500 / 6))
     assert (result["types"]["day"]["gold"], result["types"]["day"]["precision"]) == (1, 50)
+
+
+@pytest.mark.parametrize(
+    ("options", "mode"),
+    [([], "default"), (["--strict"], "strict"), (["--perl"], "perl"), (["-r"], "default")],
+)
+def test_json_names_the_scoring_mode(run, options, mode):
+    result = json.loads(run(CLEAN, "--json", *options).stdout)
+    assert (result["mode"], result["raw"]) == (mode, "-r" in options)
+
+
+def test_latex_escapes_names_unless_the_script_is_reproduced(run):
+    tags = "a B-to_city O\nb B-R&D#1%$ O\nc B-[{\\~^} O\n"
+    names = [row.split(" ")[0] for row in run(tags, "-l").stdout.splitlines()[1:-1]]
+    assert names == [
+        r"R\&D\#1\%\$",
+        r"{[}\{\textbackslash{}\textasciitilde{}\textasciicircum{}\}",
+        r"to\_city",
+    ]
+    assert "\nto_city &" in run(tags, "-l", "--perl").stdout
+
+
+@pytest.mark.parametrize("label", ["S-x", "U-x", "b-x", "PER", "B-0", "E-x", "B-x\r"])
+def test_perl_mode_names_a_tag_that_the_script_gets_wrong(run, caplog, label):
+    assert run(f"a B-x {label}\n", "--perl").status == 0
+    assert f"mis-scores tags such as {label!r}" in caplog.text
+
+
+@pytest.mark.parametrize("options", [[], ["--perl"], ["--strict"]])
+def test_gold_without_chunks_is_pointed_out(run, caplog, options):
+    run(CLEAN, *options)
+    assert not caplog.text
+    assert run("a O B-x\n", *options).status == 0
+    assert "gold (second-last) column has no chunks" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "line"),
+    [(MemoryError, 1, "out of memory"), (KeyboardInterrupt, 130, "repeat")],
+)
+def test_lack_of_memory_and_ctrl_c_get_one_line(run, monkeypatch, error, status, line):
+    monkeypatch.setattr(cli, "score_blocks", Mock(side_effect=error))
+    result = run(CLEAN)
+    assert (result.status, result.stderr.count("\n")) == (status, 1)
+    assert line in result.stderr
 
 
 def test_strict_mode_drops_a_chunk_that_opens_with_i(run):
