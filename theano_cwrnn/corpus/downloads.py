@@ -3,6 +3,7 @@
 import hashlib
 import multiprocessing
 import os
+import socket
 from collections.abc import Iterator
 from dataclasses import dataclass
 from multiprocessing.pool import ThreadPool
@@ -13,6 +14,8 @@ from theano_cwrnn.paths import cache_folder
 
 GITHUB = "https://raw.githubusercontent.com"
 PATIENCE_SECONDS = 4.0
+RETRIES = 2
+FINAL_STATUSES = (401, 403, 404, 410)  # asking again would not help
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,13 @@ def fetch(corpus: str, *mirrors: Mirror) -> Path:
     for mirror in mirrors:
         try:
             return _download(mirror, folder)
-        except (OSError, ValueError, multiprocessing.TimeoutError) as error:
-            failures.append(f"  {mirror.url}: {_in_brief(error)}\n")
+        except (OSError, ValueError) as error:
+            if isinstance(error, OSError) and error.errno:  # The disk's: requests sets no errno.
+                raise UserError(
+                    f"Cannot save {mirror.file_name} in {folder}: {error.strerror}. "
+                    "Set CWRNN_CACHE to a folder that you can write to, on a disk with room."
+                ) from None
+            failures.append(f"  {mirror.url}: {_cause(error)}\n")
     raise UserError(
         f"Could not download {mirrors[0].file_name}:\n{''.join(failures)}"
         f"Put a copy in {folder}, or set CWRNN_DATA to the folder that holds it.\n"
@@ -71,22 +79,57 @@ def _check(path: Path, mirror: Mirror) -> None:
 def _download(mirror: Mirror, folder: Path) -> Path:
     import pooch
 
-    request = pooch.HTTPDownloader(timeout=PATIENCE_SECONDS)
-    # That timeout misses a hanging name look-up, so first knock from a thread we can abandon.
-    with ThreadPool(1) as pool:
-        knock = pool.apply_async(request, (mirror.url, None, None), {"check_only": True})
-        knock.get(PATIENCE_SECONDS)
+    folder.mkdir(parents=True, exist_ok=True)
+    name = mirror.file_name
+    store = pooch.Pooch(folder, "", {name: mirror.sha256}, {name: mirror.url}, RETRIES)
     # pooch renames a temporary file once it is checked, so parallel downloads are safe.
-    return Path(
-        pooch.retrieve(mirror.url, mirror.sha256, mirror.file_name, folder, downloader=request)
-    )
+    return Path(store.fetch(name, downloader=_attempt))
 
 
-def _in_brief(error: Exception) -> str:
+def _attempt(url: str, temporary: str, _: object) -> None:
+    """pooch tries again after any error of requests, and after a wrong checksum."""
+    import pooch
     import requests
 
-    if isinstance(error, requests.HTTPError) and error.response is not None:
-        return f"HTTP status {error.response.status_code}"
-    if isinstance(error, requests.RequestException | multiprocessing.TimeoutError):
-        return "no connection"
-    return "wrong checksum" if isinstance(error, ValueError) else str(error)
+    request = pooch.HTTPDownloader(timeout=PATIENCE_SECONDS)
+    Path(temporary).unlink()  # It is private to its owner. A new one honours the umask.
+    try:
+        # That timeout misses a hanging name look-up, so first knock from a thread we can abandon.
+        with ThreadPool(1) as pool:
+            pool.apply_async(request, (url, None, None), {"check_only": True}).get(PATIENCE_SECONDS)
+        request(url, temporary, None)
+    except multiprocessing.TimeoutError:
+        raise requests.Timeout from None
+    except requests.HTTPError as error:
+        if error.response is not None and error.response.status_code in FINAL_STATUSES:
+            raise OSError(_cause(error)) from None
+        raise
+
+
+def _cause(error: BaseException) -> str:
+    """requests wraps the system's error in several of its own."""
+    import ssl
+
+    import requests
+
+    match error:
+        case requests.HTTPError(response=requests.Response() as response):
+            return f"HTTP status {response.status_code} {response.reason}"
+        case requests.exceptions.ChunkedEncodingError():
+            return "the connection broke before the end of the file"
+        case requests.exceptions.ProxyError(__context__=BaseException() as inner):
+            return f"cannot get through the proxy: {_cause(inner)}"
+        case ssl.SSLCertVerificationError():
+            return (
+                f"its certificate is not trusted ({error.verify_message}). If a proxy signs it, "
+                "set REQUESTS_CA_BUNDLE to the proxy's certificate"
+            )
+        case TimeoutError() | requests.Timeout():
+            return f"timed out after {PATIENCE_SECONDS:g} seconds of silence"
+        case socket.gaierror():
+            return f"no network, or no such host ({error.strerror})"
+        case OSError() if not isinstance(error, requests.RequestException):
+            return error.strerror or str(error)
+        case ValueError() if not isinstance(error, requests.RequestException):
+            return "wrong checksum"
+    return _cause(error.__context__) if error.__context__ else str(error)
