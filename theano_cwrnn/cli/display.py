@@ -1,7 +1,7 @@
 """Results go to standard output; progress and errors to standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rich import box
@@ -9,7 +9,9 @@ from rich.console import Console
 from rich.table import Table as RichTable
 
 from conlleval import InputError
+from conlleval.console import INTERRUPTED, explain, utf8_console
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.exhaustion import is_lack_of_memory
 from theano_cwrnn.study.table import Table
 
 # Without markup, text such as "[red]" in a user's file name stays text.
@@ -40,14 +42,22 @@ def working(message: str) -> Iterator[None]:
         yield
 
 
+class _Stopped(SystemExit):
+    """Ctrl-C, once the user has been told how to go on."""
+
+
 @contextmanager
-def on_interrupt(advice: str) -> Iterator[None]:
-    """Say this if Ctrl-C is pressed."""
+def on_interrupt(advice: str | Callable[[], str]) -> Iterator[None]:
+    """Say this and exit if Ctrl-C is pressed. Only the innermost advice is given."""
     try:
         yield
-    except KeyboardInterrupt:
-        say(advice)
+    except _Stopped:
         raise
+    except (KeyboardInterrupt, SystemExit) as end:
+        if isinstance(end, SystemExit) and end.code != INTERRUPTED:  # Typer's form of Ctrl-C
+            raise
+        say(advice if isinstance(advice, str) else advice())
+        raise _Stopped(INTERRUPTED) from None
 
 
 def show(table: Table) -> None:
@@ -63,16 +73,29 @@ def show(table: Table) -> None:
 
 
 @contextmanager
-def plain_errors() -> Iterator[None]:
-    """Turn what the user can fix into a message and an exit status."""
+def on_lack_of_memory(advice: str) -> Iterator[None]:
+    """Exit with this advice if memory runs out."""
     try:
         yield
+    except Exception as error:
+        if is_lack_of_memory(error):
+            sys.exit(f"Error: out of memory. {advice}")
+        raise
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Run a command: what the user can fix becomes a message and an exit status."""
+    try:
+        with (
+            utf8_console(),
+            on_lack_of_memory("Close other programs, or give this one less data at a time."),
+            on_interrupt("Stopped. To go on, repeat the command."),
+        ):
+            yield
     except (UserError, InputError) as error:
         sys.exit(f"Error: {error}")
-    except BrokenPipeError:
-        raise
+    except BrokenPipeError:  # A reader such as head has seen enough.
+        sys.exit(1)
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"Error: {place}{error.strerror or error}.")
-    except MemoryError:
-        sys.exit("Error: out of memory. Try a smaller --hidden, --embedding or --window.")
+        sys.exit(f"Error: {explain(error)}")

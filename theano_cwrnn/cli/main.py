@@ -8,7 +8,7 @@ import typer
 from theano_cwrnn import __version__
 from theano_cwrnn.cli.compare import compare
 from theano_cwrnn.cli.convert import convert
-from theano_cwrnn.cli.display import plain_errors
+from theano_cwrnn.cli.display import on_lack_of_memory, plain_errors
 from theano_cwrnn.cli.evaluate import evaluate
 from theano_cwrnn.cli.inspect import inspect
 from theano_cwrnn.cli.reproduce import PASS_ON_OPTIONS, reproduce
@@ -22,7 +22,8 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (train, tag, evaluate, search, compare, inspect, convert):
+app.command()(on_lack_of_memory("Try a smaller --hidden, --embedding or --window.")(train))
+for command in (tag, evaluate, search, compare, inspect, convert):
     app.command()(command)
 app.command(context_settings=PASS_ON_OPTIONS)(reproduce)
 

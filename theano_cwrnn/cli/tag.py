@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
+from conlleval.console import write_output
 from theano_cwrnn.cli import layouts, options
-from theano_cwrnn.cli.display import say, working
+from theano_cwrnn.cli.display import on_interrupt, on_lack_of_memory, say, working
 from theano_cwrnn.corpus.streams import arriving_lines
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.text import Tagged
@@ -45,14 +46,20 @@ def tag(
             f"There is no file {str(path)!r}. To tag text, pipe it in: "
             'echo "some text" | cwrnn tag DIR'
         )
-    with path.open("rb") if path else nullcontext(cast(BufferedReader, sys.stdin.buffer)) as stream:
+    answered = 0
+    with (
+        path.open("rb") if path else nullcontext(cast(BufferedReader, sys.stdin.buffer)) as stream,
+        on_interrupt(lambda: f"Stopped. To go on, tag the input from line {answered + 1}."),
+        on_lack_of_memory("Close other programs, or break long lines into shorter ones."),
+    ):
         tagger = _ready_tagger(folder)
         if stream.isatty():
             say("Type a line. Ctrl-D ends.")
         batches = arriving_lines(stream, path or "standard input", encoding)
         for batch in _as_turns(tagger, batches) if dialogues else map(tagger.tag_lines, batches):
-            sys.stdout.buffer.write("".join([layout(line) + "\n" for line in batch]).encode())
-            sys.stdout.buffer.flush()
+            answers = [layout(line) + "\n" for line in batch]
+            write_output("".join(answers).encode())
+            answered += len(answers)
 
 
 def _ready_tagger(folder: Path) -> "Tagger":

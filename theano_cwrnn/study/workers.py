@@ -6,11 +6,13 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import replace
 from multiprocessing import active_children, get_context, parent_process
 from typing import TypeAlias
 
 from threadpoolctl import threadpool_limits
 
+from theano_cwrnn.exhaustion import is_lack_of_memory
 from theano_cwrnn.study.trials import Outcome, Trial
 
 # Each trial's outcome, as soon as there is one.
@@ -26,7 +28,7 @@ def run_trial(trial: Trial) -> Outcome:
         with threadpool_limits(1):
             return train_and_observe(trial)
     except Exception as error:
-        return trial.failed(error)
+        return _failed(trial, error)
 
 
 def on_local_cores(trials: Sequence[Trial], jobs: int | None = None) -> Outcomes:
@@ -45,13 +47,24 @@ def on_local_cores(trials: Sequence[Trial], jobs: int | None = None) -> Outcomes
                 trial, pool = running.pop(future)
                 error = future.exception()
                 idle.append(_one_worker() if isinstance(error, BrokenProcessPool) else pool)
-                yield trial, trial.failed(error) if error else future.result()
+                yield trial, _failed(trial, error) if error else future.result()
     finally:
         if running:  # interrupted: do not wait for them
             for process in set(active_children()) - others:
                 process.kill()
         for pool in idle:
             pool.shutdown()
+
+
+def _failed(trial: Trial, error: BaseException) -> Outcome:
+    if isinstance(error, BrokenProcessPool):
+        cause = "Its process was killed, which usually means that memory ran out."
+    elif is_lack_of_memory(error):
+        cause = "Out of memory."
+    else:
+        return trial.failed(error)
+    problem = f"{cause} Run fewer at once, with --jobs."
+    return Outcome(replace(trial.blank_record(), status="crashed", problem=problem))
 
 
 def _one_worker() -> ProcessPoolExecutor:
