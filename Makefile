@@ -32,7 +32,7 @@ EXTRAS = $(if $(filter jax-cpu JAX-CPU,$(value DEVICE)),jax) \
 	$(if $(filter gpu GPU,$(value DEVICE)),gpu) $(if $(value SCHEDULER),cluster)
 EQUIPPED = $(READY) $(addprefix $(READY)-,$(EXTRAS))
 
-EXPERIMENTS = table-5.9 table-5.10 table-5.11 figure-5.3 claims readings vukotic tuned ablation
+EXPERIMENTS = table-5.9 table-5.10 table-5.11 figure-5.3 claims readings vukotic tuned ablation corpora defaults
 REPRODUCE = $(addprefix reproduce-,$(EXPERIMENTS))
 
 .PHONY: help setup test lint demo study report bench bench-device lock $(REPRODUCE)
@@ -69,19 +69,20 @@ $(READY)-%: $(READY)
 $(REPRODUCE): reproduce-%: $(EQUIPPED)
 	@$(BIN)/python experiments/$(subst .,_,$(subst -,_,$*)).py $(OPTIONS)
 
+reproduce-corpora: $(READY)-crfsuite
 reproduce-vukotic: OPTIONS += $(call option,media,MEDIA) $(call option,encoding,ENCODING)
 
 demo: $(EQUIPPED)
 	@$(BIN)/python experiments/table_5_9.py --data demo --seeds 1 --epochs 10 $(OPTIONS)
 
-study: $(EQUIPPED)
+study: $(EQUIPPED) $(READY)-crfsuite
 	@$(BIN)/python experiments/study.py $(PARTS) $(call option,jobs,JOBS) $(PLACE)
 
 report: $(READY)
 	@$(BIN)/python experiments/report.py $(call option,out,OUT)
 
 # Theano compiles under one lock, so a second test process would only wait.
-test: $(READY)-jax $(READY)-cluster
+test: $(READY)-jax $(READY)-cluster $(READY)-crfsuite
 	$(BIN)/pytest $(if $(filter pytensor,$(BACKEND)),--numprocesses auto --dist loadfile) $(TESTS)
 
 lint: $(READY)

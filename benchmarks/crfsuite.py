@@ -1,62 +1,9 @@
-"""The CRFsuite peer. ``python -m benchmarks.crfsuite CORPUS FILE`` trains it."""
+"""``python -m benchmarks.crfsuite CORPUS FILE`` trains the CRFsuite peer."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 
-from theano_cwrnn.corpus import Sentence, load_corpus
-from theano_cwrnn.corpus.spelling import spellings
-
-WINDOW = 9
-# A usual elastic net, the same for every corpus.
-TRAINING = {"c1": 0.1, "c2": 0.1, "max_iterations": 100, "feature.possible_transitions": True}
-
-Words = Sequence[Sequence[str]]
-
-
-def features(words: Sequence[str]) -> list[tuple[bytes, ...]]:
-    """For each word: the window's words, its two bigrams, and the shape and affixes that we use.
-
-    As bytes with no weights, which python-crfsuite takes without converting them.
-    """
-    margin = WINDOW // 2
-    edge = [_of_word("")] * margin
-    forms, own, *by_place = zip(*edge, *map(_of_word, words), *edge, strict=True)
-    pairs = list(map(b" ".join, zip(forms[margin - 1 :], forms[margin:], strict=False)))
-    columns = [column[place:] for place, column in enumerate(by_place)]
-    return [
-        (*spelt, b"<" + left, b">" + right, *window)
-        for spelt, left, right, window in zip(
-            own[margin:-margin], pairs, pairs[1:], zip(*columns, strict=False), strict=False
-        )
-    ]
-
-
-@cache
-def _of_word(word: str) -> tuple[bytes | tuple[bytes, ...], ...]:
-    """Its form, its own features, and the one that it gives at each place of a window."""
-    form = word.lower()
-    own = tuple(name.encode() for name in ("bias", *spellings(form, word)))
-    return form.encode(), own, *(f"{place}={form}".encode() for place in range(WINDOW))
-
-
-def train(sentences: Iterable[Sentence], model: str) -> None:
-    from pycrfsuite import Trainer
-
-    trainer = Trainer("lbfgs", TRAINING, verbose=False)
-    for sentence in sentences:
-        trainer.append(features(sentence.words), sentence.labels)
-    trainer.train(model)
-
-
-def load(model: str) -> Callable[[Words], Words]:
-    """The counterpart of `Tagger.predict`."""
-    from pycrfsuite import Tagger
-
-    tagger = Tagger()
-    tagger.open(model)
-    return lambda sentences: [tagger.tag(features(words)) for words in sentences]
-
+from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.study.crfsuite import train
 
 if __name__ == "__main__":
     train(load_corpus(sys.argv[1]).train, sys.argv[2])

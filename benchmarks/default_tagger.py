@@ -59,7 +59,7 @@ def tagging(peers: str, corpus: str, cores: int = 1) -> Figures:
 
 def _kept(corpus: str) -> Path:
     """Named after the code that trains, so that no model outlives a change to it."""
-    sources = [*sorted(ROOT.glob("theano_cwrnn/**/*.py")), ROOT / "benchmarks" / "crfsuite.py"]
+    sources = sorted(ROOT.glob("theano_cwrnn/**/*.py"))
     digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
     return MODELS_FOLDER / f"{corpus}-{digest[:12]}"
 

@@ -10,10 +10,10 @@ from time import perf_counter
 
 import conlleval
 import theano_cwrnn
-from benchmarks import crfsuite
-from benchmarks.crfsuite import Words
 from benchmarks.results import Figures, library_versions
 from theano_cwrnn.corpus import Corpus, load_corpus
+from theano_cwrnn.study import crfsuite
+from theano_cwrnn.study.crfsuite import Words
 
 LOADERS = {"ours": lambda model: theano_cwrnn.Tagger.load(model).predict, "CRFsuite": crfsuite.load}
 LIBRARIES = {"ours": ("pytensor", "numba"), "CRFsuite": ("python-crfsuite",)}

@@ -1,11 +1,11 @@
 """How the figures were measured, as printed above their tables."""
 
-from benchmarks import crfsuite
 from benchmarks.agreement import COMPARED_SENTENCES
 from benchmarks.default_tagger import ROUNDS
 from benchmarks.races import TAGGING_SAMPLE, TRAINING_SAMPLE
 from benchmarks.worker import LEAST_PASSES
 from benchmarks.workload import DISTINCT_LENGTHS, HISTORY_BITS
+from theano_cwrnn.study import crfsuite
 
 _CRF = crfsuite.TRAINING
 AGAINST_CRFSUITE = f"""\

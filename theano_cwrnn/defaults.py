@@ -56,4 +56,11 @@ _TUNED = {
 }
 # A tuned model that reads forwards only needs a window to see ahead.
 ONE_WAY = {"window": 7}
+# Where a recipe's own settings do not train a model, by (recipe, model). At the usual rate the
+# filter blows up, and the literal recipe's wide weights saturate whatever has many inputs.
+EXCEPTIONS: dict[tuple[str, str], dict[str, Any]] = {
+    ("thesis", "conv-cwrnn"): {"lr": 0.1},
+    ("literal", "conv-cwrnn"): {"lr": 0.1, "window": 3},
+    ("literal", "deep-cwrnn"): {"lr": 0.1, "window": 5, "hidden": 64},
+}
 DEFAULTS = {"tuned": _TUNED, "slides": _SLIDES, "thesis": _THESIS, "literal": _THESIS}

@@ -27,6 +27,12 @@ def write_atomically(path: Path, content: bytes | str) -> None:
         partial.unlink(missing_ok=True)
 
 
+def remove_partial_files(folder: Path) -> None:
+    """Those that a killed `write_atomically` left behind."""
+    for path in folder.glob(".*.[0-9]*.partial"):
+        path.unlink(missing_ok=True)
+
+
 def write_json(path: Path, value: Any) -> None:
     """Indented, for people to read."""
     write_atomically(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")

@@ -14,7 +14,7 @@ from theano_cwrnn.layers.clock import Clock
 from theano_cwrnn.layers.crf import CRF
 from theano_cwrnn.layers.dropping import drop_connections
 from theano_cwrnn.layers.heads import Softmax
-from theano_cwrnn.layers.inputs import context_windows, convolution
+from theano_cwrnn.layers.inputs import PADDING, context_windows, convolution
 from theano_cwrnn.layers.layout import ONE_SENTENCE, Layout
 from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols, dense, under, within
 from theano_cwrnn.layers.recurrence import recur
@@ -191,4 +191,6 @@ class Network:
             weights[name] = parameter.draw(rng, scale)
         if reading.unit_embeddings:
             weights["E"] /= np.linalg.norm(weights["E"], axis=1, keepdims=True)
+        if self.settings.uses_adam:  # padding and unknown spellings add nothing to a word's sum
+            weights["E"][PADDING] = 0
         return {name: aligned(array) for name, array in weights.items()}

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -10,20 +10,30 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from theano_cwrnn.backend.compiling import compiler_for
+from theano_cwrnn.checkpoints import read_checkpoint, write_checkpoint
 from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.devices import CPU, library_on
-from theano_cwrnn.errors import DivergedError, UserError
-from theano_cwrnn.files import blaming, json_lines, write_atomically, write_json
+from theano_cwrnn.errors import DivergedError, LearnedNothingError, UserError
+from theano_cwrnn.files import (
+    blaming,
+    json_lines,
+    remove_partial_files,
+    write_atomically,
+    write_json,
+)
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.storage import FORMAT_VERSION, damaged, read_weights, write_weights
+from theano_cwrnn.storage import FORMAT_VERSION
 from theano_cwrnn.tagger import MODEL_FILE, Tagger
+from theano_cwrnn.training.checks import require_learning
+from theano_cwrnn.training.demands import require_trainable
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.pretrained import Pretrained
-from theano_cwrnn.training.progress import Epoch, Progress
+from theano_cwrnn.training.progress import Epoch
 from theano_cwrnn.versions import versions
 
 CONFIG, HISTORY, CHECKPOINT = "config.json", "history.jsonl", "checkpoint.safetensors"
-PREVIOUS = f"previous-{MODEL_FILE}"
+IN_PROGRESS = (CONFIG, HISTORY, CHECKPOINT)
+REPLACEMENT = ".replacement"  # the subfolder for those, while an old model is being replaced
 
 
 class Run:
@@ -37,12 +47,15 @@ class Run:
         vectors: Pretrained | None = None,
         device: str = CPU,
     ) -> None:
+        require_trainable(corpus, settings)
         self.folder, self.corpus, self.settings = folder, corpus, settings
+        self.workspace = folder
         self.trainer = Trainer(
             settings,
             corpus.vocabulary,
             corpus.train,
             corpus.valid,
+            held_out=corpus.held_out,
             compiler=compiler_for(device),
             embeddings=vectors.embeddings if vectors else None,
         )
@@ -64,32 +77,36 @@ class Run:
         """Train to the end, then save the model."""
         try:
             for epoch in self.trainer.epochs(self.progress):
-                self._save_progress()
+                write_checkpoint(self.workspace / CHECKPOINT, self.progress)
+                self._write_history(self.workspace)
                 yield epoch
-        except DivergedError:
-            self._write_config("diverged")
+            require_learning(self.trainer.kept, self.progress.best_weights)
+        except (DivergedError, LearnedNothingError) as error:
+            diverged = isinstance(error, DivergedError)
+            self._write_config(self.workspace, "diverged" if diverged else "learned nothing")
             raise
-        self._write_history()
         self.tagger().save(self.folder, overwrite=True)
-        self._write_config("finished")
-        for name in (CHECKPOINT, PREVIOUS):
-            (self.folder / name).unlink(missing_ok=True)
+        self._write_history(self.folder)
+        self._write_config(self.folder, "finished")
+        self._clear_unfinished()
 
     def tagger(self) -> Tagger:
         """The best model so far."""
-        return Tagger(self.settings, self.trainer.vocabulary, self.progress.best_weights)
+        return Tagger(self.settings, self.trainer.kept.vocabulary, self.progress.best_weights)
 
     def begin(self) -> None:
-        """Start afresh. An old model is set aside, so that none takes it for this run's."""
+        """Start afresh. An old model, with its config and history, stays until there is a new."""
+        self._clear_unfinished()
         if (self.folder / MODEL_FILE).exists():
-            (self.folder / MODEL_FILE).replace(self.folder / PREVIOUS)
-        (self.folder / CHECKPOINT).unlink(missing_ok=True)
-        self._write_config("training")
-        self._write_history()
+            self.workspace = self.folder / REPLACEMENT
+        self._write_config(self.workspace, "training")
+        self._write_history(self.workspace)
 
     def resume(self) -> None:
         """Take up the folder's run where it stopped."""
-        saved = _read_config(self.folder)
+        if (self.folder / REPLACEMENT / CONFIG).exists():
+            self.workspace = self.folder / REPLACEMENT
+        saved = _read_config(self.workspace)
         now = self.settings.to_dict()
         before = Settings.from_dict(saved["settings"]).to_dict()
         changes = [f"{name} {before[name]}" for name in now if now[name] != before[name]]
@@ -106,22 +123,23 @@ class Run:
             )
         if saved["status"] == "finished":
             raise UserError(f"The run in {self.folder} has finished; there is nothing to resume.")
-        if (self.folder / CHECKPOINT).exists():
-            saved_progress = _read_checkpoint(self.folder / CHECKPOINT)
+        if (self.workspace / CHECKPOINT).exists():
+            saved_progress = read_checkpoint(self.workspace / CHECKPOINT)
             self.progress = replace(saved_progress, slack=self.progress.slack)
 
-    def _save_progress(self) -> None:
-        progress = self.progress
-        weights = progress.weights | {f"best/{n}": a for n, a in progress.best_weights.items()}
-        history = [asdict(epoch) for epoch in progress.history]
-        write_weights(self.folder / CHECKPOINT, weights, {"history": history})
-        self._write_history()
+    def _clear_unfinished(self) -> None:
+        """By name, so that a user's own files are safe."""
+        replacement = self.folder / REPLACEMENT
+        for path in (self.folder / CHECKPOINT, *(replacement / name for name in IN_PROGRESS)):
+            path.unlink(missing_ok=True)
+        with suppress(OSError):
+            replacement.rmdir()
 
-    def _write_history(self) -> None:
-        write_atomically(self.folder / HISTORY, json_lines(map(asdict, self.progress.history)))
+    def _write_history(self, folder: Path) -> None:
+        write_atomically(folder / HISTORY, json_lines(map(asdict, self.progress.history)))
 
-    def _write_config(self, status: str) -> None:
-        write_json(self.folder / CONFIG, self.config | {"status": status})
+    def _write_config(self, folder: Path, status: str) -> None:
+        write_json(folder / CONFIG, self.config | {"status": status})
 
 
 @contextmanager
@@ -140,19 +158,21 @@ def open_run(
         raise UserError("Choose one of --resume and --overwrite.")
     if folder.is_file():
         raise UserError(f"{folder} is a file. Give a folder as --out.")
+    run = Run(folder, corpus, settings, vectors, device)
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / ".lock").acquire(timeout=0)
     except Timeout:
         raise UserError(f"Another run is using {folder}. Choose another --out.") from None
     with lock:
-        used = any((folder / name).exists() for name in (CONFIG, HISTORY, CHECKPOINT, MODEL_FILE))
+        used = any((folder / name).exists() for name in (*IN_PROGRESS, MODEL_FILE))
         if used and not (resume or overwrite):
             raise UserError(
                 f"{folder} holds an earlier run. Choose another --out, "
                 "or pass --overwrite to replace it, or --resume if it was stopped."
             )
-        run = Run(folder, corpus, settings, vectors, device)
+        for place in (folder, folder / REPLACEMENT):
+            remove_partial_files(place)
         if used and resume:
             run.resume()
         else:
@@ -165,13 +185,3 @@ def _read_config(folder: Path) -> dict[str, Any]:
         saved = json.loads((folder / CONFIG).read_bytes())
         needed = ("data", "fingerprint", "library", "settings", "status")
         return {key: saved[key] for key in needed} | {"vectors": saved.get("vectors")}
-
-
-def _read_checkpoint(path: Path) -> Progress:
-    weights, header = read_weights(path)
-    latest = {name: array for name, array in weights.items() if not name.startswith("best/")}
-    best = {name.removeprefix("best/"): weights[name] for name in weights if name not in latest}
-    try:
-        return Progress(latest, best, [Epoch(**epoch) for epoch in header["history"]])
-    except (KeyError, TypeError):
-        raise damaged(path) from None

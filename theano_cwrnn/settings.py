@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from theano_cwrnn.defaults import DEFAULTS, NO_PARTS, ONE_WAY
+from theano_cwrnn.defaults import DEFAULTS, EXCEPTIONS, NO_PARTS, ONE_WAY
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import MODELS, Model
 from theano_cwrnn.readings import ALTERNATIVES, RECIPES, Reading, reading_for
@@ -139,7 +139,8 @@ class Settings:
 
     def _fill_in(self) -> None:
         defaults = DEFAULTS[self.recipe]
-        row = MODELS.get(str(self.model or defaults["model"]).lower())
+        row = MODELS.get(model := str(self.model or defaults["model"]).lower())
+        defaults = defaults | EXCEPTIONS.get((self.recipe, model), {})
         if self.recipe == "tuned" and row and not row.bidirectional:
             defaults = defaults | ONE_WAY
         for name, value in defaults.items():

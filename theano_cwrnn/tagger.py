@@ -19,6 +19,8 @@ from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.storage import damaged, read_weights, write_weights
 from theano_cwrnn.text import Prediction, Tagged, words_of
+from theano_cwrnn.training.checks import require_learning
+from theano_cwrnn.training.demands import require_trainable
 from theano_cwrnn.training.encoding import Encoded, encode
 from theano_cwrnn.training.engine import Engine
 from theano_cwrnn.training.loop import Trainer
@@ -69,6 +71,7 @@ class Tagger:
         settings = settings or Settings()
         if not isinstance(settings, Settings):
             raise UserError("Give the settings as in Settings(epochs=5).")
+        require_trainable(corpus, settings)
         if classes:
             corpus = with_classes(corpus, classes, settings.model)
         embeddings = None
@@ -80,13 +83,15 @@ class Tagger:
             corpus.vocabulary,
             corpus.train,
             corpus.valid,
+            held_out=corpus.held_out,
             compiler=compiler,
             embeddings=embeddings,
         )
         progress = trainer.start()
         for _ in trainer.epochs(progress):
             pass
-        return cls(settings, trainer.vocabulary, progress.best_weights)
+        require_learning(trainer.kept, progress.best_weights)
+        return cls(settings, trainer.kept.vocabulary, progress.best_weights)
 
     @classmethod
     def load(cls, folder: str | Path) -> "Tagger":

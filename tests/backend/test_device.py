@@ -29,7 +29,8 @@ from theano_cwrnn.study.workers import run_trial
 from theano_cwrnn.tagger import Tagger
 from theano_cwrnn.training.encoding import spans_of
 from theano_cwrnn.training.engine import Engine
-from theano_cwrnn.training.loop import HeldOut, Trainer
+from theano_cwrnn.training.loop import Trainer
+from theano_cwrnn.training.validation import ScoringSet
 
 DEMO = load_corpus("demo")
 FEW = replace(DEMO, train=DEMO.train[:30], valid=DEMO.valid[:20], test=DEMO.valid[:20])
@@ -84,9 +85,13 @@ def test_the_tuned_recipe_runs_together_though_epochs_differ_in_length(widths):
     def epoch(seed, compiler=None):
         settings = Settings(embedding=4, hidden=7, seed=seed)
         trainer = Trainer(settings, FEW.vocabulary, FEW.train, FEW.valid, compiler=compiler)
-        state, batches = trainer.start().weights, trainer.shuffled(1)
-        losses = trainer.engine.train(state, replace(batches, spans=batches.spans[: 3 + seed]))
-        read = trainer.engine.read([state], HeldOut(FEW.valid, trainer.vocabulary).encoded)
+        state, batches = trainer.start().weights, trainer.learner.shuffled(1)
+        losses = trainer.learner.engine.train(
+            state, replace(batches, spans=batches.spans[: 3 + seed])
+        )
+        read = trainer.learner.engine.read(
+            [state], ScoringSet(FEW.valid, trainer.learner.vocabulary).encoded
+        )
         return state | {"losses": losses, "confidences": read.confidences}
 
     assert_together_as_alone([partial(epoch, seed) for seed in (1, 2)])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from theano_cwrnn.corpus import Reading, load_corpus, mit_restaurant, sgd_flights, snips
+from theano_cwrnn.corpus import CORPUS_NAMES, Reading, downloads, load_corpus
 from theano_cwrnn.corpus.loading import load_source
 from theano_cwrnn.corpus.opening import read_content
 from theano_cwrnn.corpus.survey import survey
@@ -58,6 +58,8 @@ COUNTERS = {
     "mit-restaurant/*": count_columns,
     "conll2000/*": count_columns,
     "conlleval-example/output.txt": count_predictions,
+    "masakhaner-amharic/*": count_columns,
+    "weibo/*": count_columns,
     "formats/wnut17/*": count_columns,
     "formats/xsid/*": count_columns,
     "formats/bioes-sample/*": count_columns,
@@ -99,9 +101,21 @@ def test_a_named_corpus_is_the_same_everywhere(name, sizes, fingerprint, real_fi
         assert sum(label[0] == "B" for s in sum(splits, ()) for label in s.labels) == 2673
 
 
-@pytest.mark.parametrize("corpus", [snips, mit_restaurant, sgd_flights])
-def test_every_download_is_a_recorded_source(corpus, real_files):
+@pytest.mark.parametrize("name", sorted(set(CORPUS_NAMES) - {"demo"}))
+def test_every_download_is_a_recorded_source(name, real_files, monkeypatch):
     rows = csv.DictReader(real_files("SOURCES.tsv")[0].read_text().splitlines(), delimiter="\t")
     url = "https://raw.githubusercontent.com/{repository}/{commit}/{path}"
     recorded = {(url.format(**row), row["sha256"]) for row in rows}
-    assert {(f"{corpus.FOLDER}/{name}", sha) for name, sha in corpus.SHA256.items()} <= recorded
+    real_files(f"**/{name}/*")
+    used = set()
+    monkeypatch.setattr(downloads, "_check", lambda _, each: used.add((each.url, each.sha256)))
+    load_corpus(name)
+    assert used
+    assert used <= recorded
+
+
+def test_weibo_is_read_as_characters_alone(real_files):
+    real_files("weibo/*")
+    corpus = load_corpus("weibo")
+    assert [len(split) for split in (corpus.train, corpus.valid, corpus.test)] == [1350, 270, 270]
+    assert {len(word) for sentence in corpus.train for word in sentence.words} == {1}

@@ -61,9 +61,11 @@ def test_a_batchs_loss_and_gradient_are_those_of_its_sentences(engine):
     for name in before.keys() - {"E"}:
         assert np.abs(slopes[name]).max() > 1e-5, f"{name} does not affect the loss"
         assert_allclose(10 * after[f"mean/{name}"], slopes[name], atol=1e-5, err_msg=name)
-    # A row's step is its gradient, over the root of the sum that Adagrad keeps for it.
-    rates = EMBEDDING_LR_RATIO * settings.lr / np.sqrt(after["square/E"] + 1e-8)
-    assert_allclose(after["E"], before["E"] - rates * slopes["E"], atol=1e-4)
+    # Adagrad's first step has one size for every row, however many words share it.
+    squares = (slopes["E"] ** 2).mean(axis=1, keepdims=True)
+    steps = EMBEDDING_LR_RATIO * settings.lr * slopes["E"] / np.sqrt(squares + 1e-8)
+    assert_allclose(after["E"][:-1], (before["E"] - steps)[:-1], atol=1e-4)
+    assert np.array_equal(after["E"][-1], before["E"][-1]), "the padding row moved"
 
 
 def test_tagging_gives_the_likeliest_path_and_intent(engine):

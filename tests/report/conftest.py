@@ -31,6 +31,7 @@ def made_up_record(settings, f1):
         parameters=1000,
         best_epoch=3,
         valid_f1=f1 + 2,
+        valid_score=f1 + 2,
         test_f1=f1,
         valid_curve=[f1 - 6, f1 + 1, f1 + 2, f1 + 1.5],
         test_curve=[f1 - 8, f1 - 1, f1, f1 + 0.1],

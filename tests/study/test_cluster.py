@@ -37,7 +37,7 @@ def gated(trial):
     return train(trial)
 remote.run_trial = gated
 """
-OUTDATED = "from theano_cwrnn.study import remote\nremote.REVISION = 0\n"
+OUTDATED = "from theano_cwrnn.study import remote\nremote.REVISIONS = 0\n"
 
 
 def until(condition):

@@ -76,7 +76,8 @@ def test_the_saved_predictions_and_counts_give_the_recorded_score(ledger):
 
 def test_the_winner_is_chosen_on_validation_whatever_the_test_says(ledger):
     (record,) = run(ledger, TRIALS[:1])
-    lucky, sound = replace(record, valid_f1=1, test_f1=99), replace(record, valid_f1=2, test_f1=0)
+    lucky = replace(record, valid_score=1, test_f1=99)
+    sound = replace(record, valid_score=2, test_f1=0)
     assert best_on_validation([lucky, sound]) is sound
 
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -9,9 +10,10 @@ from safetensors.numpy import load_file, save_file
 from theano_cwrnn import files
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.runs import open_run
+from theano_cwrnn.runs import REPLACEMENT, open_run
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.tagger import MODEL_FILE, Tagger
+from theano_cwrnn.versions import LIBRARY
 
 DEMO = load_corpus("demo")
 SMALL = Settings(recipe="thesis", window=3, embedding=8, hidden=16, epochs=5)
@@ -80,11 +82,37 @@ def test_an_earlier_run_is_replaced_only_when_asked_and_only_by_a_finished_one(f
     with pytest.raises(UserError, match="overwrite=True"):
         Tagger.load(finished).save(finished)
     train(finished, other, stop_after=2, overwrite=True)
-    assert (finished / f"previous-{MODEL_FILE}").read_bytes() == before
-    with pytest.raises(UserError, match="a finished"):
-        Tagger.load(finished)
-    train(finished, other, resume=True)
+    assert (finished / MODEL_FILE).read_bytes() == before
+    assert len(train(finished, other, resume=True)) == 3
     assert Tagger.load(finished).settings == other
+    assert json.loads((finished / "config.json").read_text())["settings"]["seed"] == 2
+    assert not (finished / REPLACEMENT).exists()
+
+
+@pytest.mark.parametrize("lr", [1e30, 1e-9], ids=["diverges", "learns nothing"])
+def test_an_overwrite_that_fails_leaves_the_old_run_as_it_was(finished, lr):
+    before = {path: path.read_bytes() for path in finished.glob("[!.]*")}
+    with pytest.raises(UserError):
+        train(finished, replace(SMALL, lr=lr), overwrite=True)
+    assert {path: path.read_bytes() for path in finished.glob("[!.]*")} == before
+
+
+def test_resuming_removes_what_a_killed_write_left_and_nothing_else(tmp_path):
+    train(tmp_path, stop_after=1)
+    (tmp_path / ".checkpoint.safetensors.4242.partial").write_text("cut short")
+    (tmp_path / "notes.partial").write_text("the user's own")
+    train(tmp_path, resume=True)
+    assert [path.name for path in tmp_path.glob("*.partial")] == ["notes.partial"]
+
+
+@pytest.mark.parametrize("name", ["format-1-killed", "format-2-killed"])
+def test_a_run_that_an_earlier_release_left_unfinished_goes_on(tmp_path, name):
+    shutil.copytree(Path(__file__).parent / name, tmp_path, dirs_exist_ok=True)
+    config = json.loads((tmp_path / "config.json").read_text())
+    (tmp_path / "config.json").write_text(json.dumps(config | {"library": LIBRARY}))
+    epochs = train(tmp_path, Settings.from_dict(config["settings"]), resume=True)
+    assert [epoch.epoch for epoch in epochs] == [3, 4, 5]
+    assert Tagger.load(tmp_path).score(DEMO.valid).f1 > 60
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):

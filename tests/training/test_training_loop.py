@@ -73,10 +73,22 @@ def test_early_stopping_waits_out_its_patience_and_keeps_the_first_best():
     progress, stops = Progress({"w": np.zeros(1, "f")}), []
     for number, f1 in enumerate([50, 70, 60, 80, 80, 75, 79], start=1):
         progress.weights["w"][0] = number
-        progress.record(Epoch(number, 0.0, f1, 0.0), progress.weights)
+        progress.record(Epoch(number, 0.0, f1, 0.0, None, f1), progress.weights)
         stops.append(progress.finished(Settings(recipe="thesis", patience=3)))
     assert stops == [False] * 6 + [True]
     assert progress.best_weights["w"] == 4
+
+
+@pytest.mark.parametrize(
+    ("recipe", "model"),
+    [("thesis", "conv-cwrnn"), ("literal", "conv-cwrnn"), ("literal", "deep-cwrnn")],
+)
+def test_the_models_that_the_usual_rate_ruins_learn_atis_by_default(recipe, model, real_files):
+    real_files("atis/*")
+    atis = load_corpus("atis")
+    trainer = Trainer(Settings(model, recipe, epochs=12), atis.vocabulary, atis.train, atis.valid)
+    *_, last = trainer.epochs(trainer.start())
+    assert last.valid_f1 > (90 if recipe == "thesis" else 70)
 
 
 @pytest.mark.parametrize("lr", [1e3, 1e30])

@@ -78,21 +78,46 @@ def test_the_weights_scored_are_a_decaying_average_of_the_epochs():
     progress = trainer.start()
     ends = [progress.weights["W"].copy() for _ in trainer.epochs(progress)]
     expected = np.average(ends, axis=0, weights=SMALL.averaging ** np.array([2, 1, 0]))
-    assert np.allclose(trainer.recipe.result(progress.weights)["W"], expected, atol=1e-6)
+    assert np.allclose(trainer.learner.recipe.result(progress.weights)["W"], expected, atol=1e-6)
 
 
 def test_the_latest_epoch_within_noise_of_the_best_is_kept():
     progress = Progress({}, slack=1.0)
     for number, f1 in enumerate([80, 90, 85, 89.5, 88], start=1):
-        progress.record(Epoch(number, 0.0, f1, 0.0), {"w": np.full(1, number, "f")})
+        progress.record(Epoch(number, 0.0, f1, 0.0, None, f1), {"w": np.full(1, number, "f")})
     assert progress.best.epoch == progress.best_weights["w"] == 4
 
 
-@pytest.mark.parametrize("labels", [("B-city",), ("O",), ("B",)])
+@pytest.mark.parametrize("labels", [("B-city",), ("B",)])
 def test_a_corpus_of_one_word_trains(labels):
     split = (Sentence(("oslo",), labels),)
     tagger = Tagger.train(replace(DEMO, train=split, valid=split), SMALL)
     assert tagger.predict([["oslo"]]) == [list(labels)]
+
+
+def test_it_learns_a_script_whose_words_are_single_characters():
+    """No affix is then shared, and every word has one shape."""
+    words = sorted({word for sentence in DEMO.train + DEMO.valid for word in sentence.words})
+    character = {word: chr(0x4E00 + i) for i, word in enumerate(words)}
+
+    def joined(sentences):
+        runs = [sentences[i : i + 5] for i in range(0, len(sentences), 5)]
+        return tuple(
+            Sentence(
+                tuple(character[word] for s in run for word in s.words),
+                tuple(label for s in run for label in s.labels),
+            )
+            for run in runs
+        )
+
+    corpus = replace(DEMO, train=joined(DEMO.train), valid=joined(DEMO.valid))
+    tagger = Tagger.train(corpus, Settings(epochs=3, lr=0.012))
+    assert tagger.score(corpus.valid).f1 > 90
+    assert not tagger.weights["E"][-1].any()
+
+
+def test_settings_that_name_no_recipe_are_the_tuned_ones():
+    assert Settings(epochs=5) == Settings(recipe="tuned", epochs=5)
 
 
 def test_shapes_tell_case_digits_and_scripts_apart():

@@ -9,9 +9,7 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import on_interrupt, say, warn, working
 from theano_cwrnn.corpus import CORPUS_NAMES, Reading, load_corpus
 from theano_cwrnn.corpus.class_lists import with_classes
-from theano_cwrnn.corpus.splits import repeating
 from theano_cwrnn.corpus.survey import label_problems, unseen_slots
-from theano_cwrnn.corpus.text import counted
 from theano_cwrnn.devices import library_on
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import DIALOG_MODELS
@@ -99,14 +97,16 @@ def train(
     device = Placement(device=device).device
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
     warn(corpus.remarks)
-    learnt = corpus.train + corpus.valid if refit else corpus.train
     if data.lower() not in CORPUS_NAMES:
         # A lone sentence serves as both splits.
         warn(label_problems(corpus.train + corpus.valid * (corpus.valid != corpus.train)))
-        warn(unseen_slots(corpus.valid, "validation", (x for s in learnt for x in s.labels)))
+        if not (refit or corpus.held_out):
+            learnt = (label for sentence in corpus.train for label in sentence.labels)
+            warn(unseen_slots(corpus.valid, "validation", learnt))
     if classes:
         corpus = with_classes(corpus, classes, model, reading.encoding)
 
+    from theano_cwrnn.cli import narration
     from theano_cwrnn.runs import open_run
     from theano_cwrnn.training.pretrained import Pretrained
 
@@ -134,26 +134,15 @@ def train(
         ) as run,
         on_interrupt("Stopped. To go on, repeat the command with --resume (and no --overwrite)."),
     ):
-        say(
-            f"{settings.row.title}, {run.trainer.network.parameter_count:,} parameters, on "
-            f"{corpus.title}: {counted(len(learnt), 'sentence')}, "
-            f"{len(corpus.valid):,} {'of them also ' * refit}to validate."
-        )
+        say(narration.opening(run))
         with working(f"Loading {library_on(device)}. A model's first use compiles it."):
             run.trainer.compile()
         if run.progress.history:
             say(f"Resuming after epoch {len(run.progress.history)}.")
         for epoch in run.epochs():
-            say(
-                f"epoch {epoch.epoch:3}  loss {epoch.loss:.4f}  validation F1 {epoch.valid_f1:6.2f}"
-                f"  {epoch.seconds:.1f} s{'  kept' if epoch is run.progress.best else ''}"
-            )
-    best = run.progress.best
-    print(f"Saved epoch {best.epoch} in {out}: validation F1 {best.valid_f1:.2f}, {corpus.title}.")
-    if refit or corpus.train == corpus.valid:
-        say("It was trained on its validation sentences too, so that F1 flatters it.")
-    elif repeats := len(repeating(corpus.valid, corpus.train)):
-        say(f"Of the validation sentences, {repeats:,} repeat training ones, and flatter that F1.")
+            say(narration.epoch_line(run, epoch))
+    print(narration.closing(run))
+    warn(narration.caveats(run))
 
 
 def _periods(modules: int | None, periods: str | None) -> tuple[int, ...]:

@@ -6,6 +6,8 @@ from pathlib import Path
 from theano_cwrnn.corpus.atis import load_atis
 from theano_cwrnn.corpus.conll2000 import load_conll2000
 from theano_cwrnn.corpus.demo import load_demo
+from theano_cwrnn.corpus.hwu64 import load_hwu64
+from theano_cwrnn.corpus.masakhaner import load_amharic
 from theano_cwrnn.corpus.mit_restaurant import load_mit_restaurant
 from theano_cwrnn.corpus.opening import read_path
 from theano_cwrnn.corpus.reading import Reading
@@ -14,15 +16,21 @@ from theano_cwrnn.corpus.snips import load_snips
 from theano_cwrnn.corpus.source import Source
 from theano_cwrnn.corpus.splits import Corpus, Split, hold_out
 from theano_cwrnn.corpus.vocabulary import Vocabulary
+from theano_cwrnn.corpus.weibo import load_weibo
+from theano_cwrnn.corpus.wnut17 import load_wnut17
 from theano_cwrnn.errors import UserError
 
 WITH_FOLDS = {"atis": load_atis}
 WITHOUT_FOLDS = {
     "conll2000": load_conll2000,
     "demo": load_demo,
+    "hwu64": load_hwu64,
+    "masakhaner-amharic": load_amharic,
     "mit-restaurant": load_mit_restaurant,
     "sgd-flights": load_sgd_flights,
     "snips": load_snips,
+    "weibo": load_weibo,
+    "wnut17": load_wnut17,
 }
 CORPUS_NAMES = (*WITH_FOLDS, *WITHOUT_FOLDS)
 
@@ -46,6 +54,7 @@ def load_corpus(
         return source
     train, own = split_of(source, "train", data), source.splits if source.divided else {}
     remarks = source.remarks
+    held_out = False
     if valid is not None:
         if "valid" in own:
             raise _two_validation_splits(data, valid)
@@ -55,11 +64,13 @@ def load_corpus(
         held = own["valid"]
     else:
         train, held = hold_out(train, seed)
+        held_out = held is not train
     name = Path(data).absolute().name
     # A run records this name, and must not pass for one on the named corpus.
     name = f"{name} (local)" if name in CORPUS_NAMES else name
     vocabulary = source.vocabulary or Vocabulary.from_training(train)
-    return Corpus(name, train, held, own.get("test", ()), vocabulary, remarks=remarks)
+    test = own.get("test", ())
+    return Corpus(name, train, held, test, vocabulary, remarks=remarks, held_out=held_out)
 
 
 def load_test_sentences(

@@ -29,6 +29,10 @@ class Sentence:
         if len(self.words) != len(self.labels):
             raise ValueError(f"{len(self.words)} words cannot take {len(self.labels)} labels")
 
+    @property
+    def has_slots(self) -> bool:
+        return any(label != "O" for label in self.labels)
+
     def apart(self, source: str) -> "Sentence":
         """With its dialogue named after its source, as two may each number theirs from one."""
         turn = self.turn

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from theano_cwrnn.corpus.sentence import Sentence
@@ -24,12 +24,18 @@ class Corpus:
     synthetic: bool = False
     fold: int | None = None
     remarks: tuple[str, ...] = ()  # what was passed over in reading
+    held_out: bool = False  # whether `valid` is only a loan from the user's training sentences
 
     @property
     def title(self) -> str:
         """The name to display, such as "atis, fold 0"."""
         title = self.name if self.fold is None else f"{self.name}, fold {self.fold}"
         return f"{title} (synthetic)" if self.synthetic else title
+
+    def for_validation(self) -> "Corpus":
+        """With no test split, and no validation sentence that training has too."""
+        seen = set(repeating(self.valid, self.train))
+        return replace(self, valid=tuple(s for s in self.valid if s not in seen), test=())
 
     @cached_property
     def fingerprint(self) -> str:

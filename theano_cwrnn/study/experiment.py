@@ -31,6 +31,7 @@ class Experiment:
     say: Callable[[str], None]
     shares_runs: bool = False
     name: str = ""
+    jobs: int | None = None
 
     @classmethod
     def open(
@@ -50,7 +51,7 @@ class Experiment:
         name = f"{name} on {corpus.title}"
         _refuse_another_table(folder / "table.json", name)
         ledger = Ledger(folder, placement.workers(say), placement.device)
-        return cls(corpus, ledger, say, out is None, name)
+        return cls(corpus, ledger, say, out is None, name, placement.jobs)
 
     @property
     def folder(self) -> Path:
@@ -120,4 +121,7 @@ def _summary(record: Record) -> str:
     if not record.finished:
         return f"{run}: {record.status}. {record.problem}"
     epochs = f"epoch {record.best_epoch} of {len(record.valid_curve)}"
-    return f"{run}: validation F1 {record.valid_f1:.2f} at {epochs}, {record.seconds:.0f} s"
+    scores = f"F1 {record.valid_f1:.2f}"
+    if record.valid_intent_accuracy is not None:
+        scores += f", intent accuracy {record.valid_intent_accuracy:.2f}"
+    return f"{run}: validation {scores} at {epochs}, {record.seconds:.0f} s"

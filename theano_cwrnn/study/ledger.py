@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from theano_cwrnn.devices import CPU
-from theano_cwrnn.files import json_lines, write_atomically
+from theano_cwrnn.files import json_lines, remove_partial_files, write_atomically
 from theano_cwrnn.study.records import Record, read_record
 from theano_cwrnn.study.trials import Outcome, Trial
 from theano_cwrnn.study.workers import Workers, on_local_cores
@@ -36,6 +36,8 @@ class Ledger:
     def run(self, trials: Sequence[Trial], announce: Callable[[Record], None]) -> None:
         """Run the unfinished trials, and keep each outcome as it comes."""
         (self.folder / "trials").mkdir(parents=True, exist_ok=True)  # fail before training
+        for folder in (self.folder, self.folder / "trials"):
+            remove_partial_files(folder)
         with closing(self.workers(self.unfinished(trials))) as outcomes:
             for trial, outcome in outcomes:
                 self._keep(trial, outcome)

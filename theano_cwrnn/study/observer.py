@@ -10,8 +10,9 @@ from theano_cwrnn.evaluation import as_columns
 from theano_cwrnn.study.trials import Outcome, Trial
 from theano_cwrnn.tagger import Tagger
 from theano_cwrnn.training.engine import Compiler
-from theano_cwrnn.training.loop import HeldOut, Trainer
+from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.progress import Progress
+from theano_cwrnn.training.validation import ScoringSet
 
 MISTAKES_KEPT = 20
 
@@ -21,11 +22,12 @@ def train_and_observe(trial: Trial, compiler: Compiler | None = None) -> Outcome
     corpus, settings = trial.corpus, trial.settings
     compiler = compiler or compiler_for(trial.device)
     trainer = Trainer(settings, corpus.vocabulary, corpus.train, corpus.valid, compiler=compiler)
-    test = HeldOut(corpus.test, trainer.vocabulary) if corpus.test else None
+    vocabulary = trainer.learner.vocabulary
+    test = ScoringSet(corpus.test, vocabulary) if corpus.test else None
     progress = trainer.start()
     # The trainer is never handed the test split or these scores, and scoring changes nothing.
-    observed = [trainer.score(progress, test) for _ in trainer.epochs(progress) if test]
-    tagger = Tagger(settings, trainer.vocabulary, progress.best_weights)
+    observed = [trainer.score(progress, test).f1 for _ in trainer.epochs(progress) if test]
+    tagger = Tagger(settings, vocabulary, progress.best_weights)
     return _write_down(trial, tagger, progress, observed)
 
 
@@ -37,6 +39,8 @@ def _write_down(trial: Trial, tagger: Tagger, progress: Progress, observed: list
         seconds=round(sum(epoch.seconds for epoch in history), 1),
         best_epoch=progress.best.epoch,
         valid_f1=progress.best.valid_f1,
+        valid_intent_accuracy=progress.best.valid_intent_accuracy,
+        valid_score=progress.best.valid_score,
         loss_curve=[float(f"{epoch.loss:.4g}") for epoch in history],
         valid_curve=[round(epoch.valid_f1, 2) for epoch in history],
     )

@@ -49,8 +49,8 @@ def module_costs(corpus: Corpus, most: int, passes: int) -> list[ModuleCost]:
     return [
         ModuleCost(
             len(trainer.settings.periods),
-            trainer.network.parameters["U"].count,
-            multiply_adds(trainer.network, times),
+            trainer.learner.network.parameters["U"].count,
+            multiply_adds(trainer.learner.network, times),
             timed,
         )
         for trainer, timed in zip(trainers, _time_in_turns(trainers, passes), strict=True)
@@ -65,7 +65,7 @@ def epoch_times(corpus: Corpus, rows: Sequence[Settings], passes: int) -> EpochT
     shared = [f"{name} {values.pop()}" for name, values in sizes.items() if len(values) == 1]
     return EpochTimes(
         ", ".join([corpus.title, *shared]),
-        {model: trainer.network.parameter_count for model, trainer in trainers.items()},
+        {model: trainer.learner.network.parameter_count for model, trainer in trainers.items()},
         {model: timed[1:] for model, timed in zip(trainers, seconds, strict=True)},
     )
 
@@ -85,9 +85,9 @@ def _time_in_turns(trainers: Sequence[Trainer], passes: int) -> list[list[float]
 
 def _time_a_pass(trainer: Trainer) -> float:
     trainer.compile()
-    weights, sentences = trainer.start().weights, trainer.shuffled(1)
+    weights, sentences = trainer.start().weights, trainer.learner.shuffled(1)
     began = time.perf_counter()
-    trainer.engine.train(weights, sentences)
+    trainer.learner.engine.train(weights, sentences)
     return time.perf_counter() - began
 
 

@@ -32,6 +32,8 @@ class Record:
     seconds: float = 0.0  # training and validation
     best_epoch: int = 0
     valid_f1: float = 0.0
+    valid_intent_accuracy: float | None = None
+    valid_score: float = 0.0  # the two weighed together
     test_f1: float | None = None  # None: the corpus has no test split
     intent_accuracy: float | None = None  # on the test split
     loss_curve: list[float] = field(default_factory=list)
@@ -59,6 +61,7 @@ class Record:
         if values["format_version"] > FORMAT_VERSION:
             raise UserError("These results are from a newer release. Upgrade theano-cwrnn.")
         rest = {name: value for name, value in values.items() if name != "settings"}
+        rest.setdefault("valid_score", rest["valid_f1"])  # older releases weighed no intents
         return cls(Settings.from_dict(values["settings"]), **rest)
 
 
@@ -76,7 +79,7 @@ def best_on_validation(records: Iterable[Record]) -> Record:
     finished = [record for record in records if record.finished]
     if not finished:
         raise UserError("No trial finished, so there is no best one.")
-    return max(finished, key=lambda record: record.valid_f1)
+    return max(finished, key=lambda record: record.valid_score)
 
 
 def scores_on_test(records: Iterable[Record]) -> list[float]:

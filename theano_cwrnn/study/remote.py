@@ -11,7 +11,7 @@ from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.records import Record
-from theano_cwrnn.study.trials import REVISION, Outcome, Trial
+from theano_cwrnn.study.trials import REVISIONS, Outcome, Trial
 from theano_cwrnn.study.workers import run_trial
 from theano_cwrnn.versions import versions
 
@@ -21,7 +21,7 @@ _ONE_AT_A_TIME = threading.Lock()  # neither library compiles safely in two thre
 def environment() -> dict[str, str]:
     """What must match for a worker to give the results of a local run."""
     found = versions()
-    return found | {"python": found["python"].rpartition(".")[0], "revision": str(REVISION)}
+    return found | {"python": found["python"].rpartition(".")[0], "revision": str(REVISIONS)}
 
 
 def refuse_another_environment(worker: str, theirs: dict[str, str], ours: dict[str, str]) -> None:

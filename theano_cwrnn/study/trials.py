@@ -14,8 +14,9 @@ from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.records import Record
 from theano_cwrnn.versions import commit
 
-# Raise it whenever the same settings come to train differently. A test of recorded losses insists.
-REVISION = 2
+# Raise a recipe's number whenever the same settings come to train differently under it.
+# A test of each recipe's recorded losses and scores insists.
+REVISIONS = {"tuned": 3, "slides": 3, "thesis": 3, "literal": 3}
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ class Trial:
     def name(self) -> str:
         """Changes with anything that could change the result."""
         library = library_on(self.device)
-        causes = [self.settings.to_dict(), self.corpus.fingerprint, library, REVISION]
-        causes.append(asdict(self.settings.read_as))
+        recipe = REVISIONS[self.settings.recipe], asdict(self.settings.read_as)
+        causes = [self.settings.to_dict(), self.corpus.fingerprint, library, *recipe]
         digest = hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:12]
         return f"{self.settings.model}-seed{self.settings.seed}-{digest}"
 

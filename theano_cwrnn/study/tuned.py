@@ -10,7 +10,6 @@ from itertools import product
 from typing import Any
 
 from theano_cwrnn.corpus import Corpus
-from theano_cwrnn.corpus.splits import repeating
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study import published
 from theano_cwrnn.study.experiment import Plan
@@ -82,7 +81,7 @@ def small_parts_plan(corpora: Iterable[Corpus], seeds: int) -> Plan:
 
 def clockwork_search_plan(corpus: Corpus) -> Plan:
     """Each clock at each rate, for each of the thesis's six models."""
-    blind = _blind(corpus)
+    blind = corpus.for_validation()
     return {
         model: [
             Trial(blind, replace(CLOCKWORK, model=model, hidden=hidden, periods=periods, lr=lr))
@@ -101,14 +100,8 @@ def _seeded(corpus: Corpus, settings: Settings, seeds: int) -> Sequence[Trial]:
     return [Trial(corpus, seeded) for seeded in fresh_seeds(settings, seeds)]
 
 
-def _blind(corpus: Corpus) -> Corpus:
-    """No test split, and no validation sentence that training has too."""
-    seen = set(repeating(corpus.valid, corpus.train))
-    return replace(corpus, valid=tuple(s for s in corpus.valid if s not in seen), test=())
-
-
 def _resplit(corpus: Corpus, size: int) -> Corpus:
     draw = random.Random(0).random
     pool = tuple(sorted([*corpus.train, *corpus.valid], key=lambda _: draw()))
     size = min(size, len(corpus.train))
-    return _blind(replace(corpus, train=pool[:size], valid=pool[size:][:ABLATION_VALID]))
+    return replace(corpus, train=pool[:size], valid=pool[size:][:ABLATION_VALID]).for_validation()

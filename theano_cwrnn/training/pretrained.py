@@ -22,8 +22,9 @@ class Pretrained:
     def read(
         cls, path: str | Path, settings: Settings, corpus: Corpus, encoding: str = "utf-8"
     ) -> "Pretrained":
-        train = training_sentences(settings, corpus.train, corpus.valid)
-        vocabulary = fit_vocabulary(settings, corpus.vocabulary, train)
+        kept = replace(settings, refit=settings.refit or corpus.held_out)
+        train = training_sentences(kept, corpus.train, corpus.valid)
+        vocabulary = fit_vocabulary(kept, corpus.vocabulary, train)
         found = read_vectors(path, (word for word in vocabulary.words if word != UNKNOWN), encoding)
         sized = replace(settings, embedding=len(next(iter(found.values()))))
         return cls(sized, found, coverage(found, vocabulary, train))

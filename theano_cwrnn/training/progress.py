@@ -15,6 +15,8 @@ class Epoch:
     loss: float
     valid_f1: float
     seconds: float
+    valid_intent_accuracy: float | None
+    valid_score: float  # the two weighed together
 
 
 @dataclass
@@ -24,21 +26,36 @@ class Progress:
     weights: Weights
     best_weights: Weights = field(default_factory=dict)
     history: list[Epoch] = field(default_factory=list)
-    slack: float | None = None  # a loss of validation F1 that is put down to noise
+    refit_weights: Weights = field(default_factory=dict)  # of a `Trainer`'s second model
+    slack: float | None = None  # a fall in the validation score that is put down to noise
+
+    @property
+    def top(self) -> Epoch:
+        """The earliest epoch with the highest validation score."""
+        return max(self.history, key=lambda epoch: epoch.valid_score)
 
     @property
     def best(self) -> Epoch:
-        """The earliest epoch with the highest validation F1, or the latest within the slack."""
-        top = max(self.history, key=lambda epoch: epoch.valid_f1)
+        """The top epoch, or the latest within the slack of it."""
         if self.slack is None:
-            return top
-        return next(e for e in reversed(self.history) if e.valid_f1 >= top.valid_f1 - self.slack)
+            return self.top
+        least = self.top.valid_score - self.slack
+        return next(epoch for epoch in reversed(self.history) if epoch.valid_score >= least)
 
-    def record(self, epoch: Epoch, scored: Weights) -> None:
-        """Note an epoch, and the weights that got its F1."""
+    @property
+    def collapsed(self) -> bool:
+        """Whether the latest epoch has lost a quarter of the top score."""
+        return self.history[-1].valid_score < 0.75 * self.top.valid_score
+
+    def record(self, epoch: Epoch, weights: Weights) -> None:
+        """Note an epoch, and the weights to keep if it is the best."""
         self.history.append(epoch)
         if self.best is epoch:
-            self.best_weights = {name: aligned(array) for name, array in scored.items()}
+            self.keep(weights)
+
+    def keep(self, weights: Weights) -> None:
+        """Copy the best epoch's weights."""
+        self.best_weights = {name: aligned(array) for name, array in weights.items()}
 
     def finished(self, settings: Settings) -> bool:
         """Early stopping as in §2.2.3.3."""

@@ -44,8 +44,8 @@ class Recipe:
         """The weights to score and to keep."""
         return state
 
-    def slack(self, valid_chunks: int) -> float | None:
-        """See `Progress.best`."""
+    def slack(self, answers: int) -> float | None:
+        """See `Progress.best`. Validation has so many chunks and intents."""
         return None
 
 
@@ -78,6 +78,6 @@ class Tuned(Recipe):
     def result(self, state: Weights) -> Weights:
         return {n.removeprefix(AVERAGE): a for n, a in state.items() if n.startswith(AVERAGE)}
 
-    def slack(self, valid_chunks: int) -> float:
-        """About one standard error of an F1 in the nineties."""
-        return 25 / math.sqrt(valid_chunks) if valid_chunks else math.inf
+    def slack(self, answers: int) -> float:
+        """The end was planned, so only a fall of two standard errors, at their largest, counts."""
+        return 100 / math.sqrt(answers)

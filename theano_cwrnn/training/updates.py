@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from theano_cwrnn.backend import T, Variable, aligned, symbol
+from theano_cwrnn.layers.inputs import PADDING
 from theano_cwrnn.network import Weights
 
 Updates: TypeAlias = dict[Variable, Variable]
@@ -39,14 +40,20 @@ def adam(slopes: Slopes, lr: Variable) -> Updates:
 def adagrad_on_rows(E: Variable, features: Variable, slopes: Variable, lr: Variable) -> Updates:
     """Duchi et al. (2011) with one sum a row, for `summed_embeddings` and the slopes of its sums.
 
-    Unlike Adam it leaves a row alone until it is used, so a step ignores the vocabulary's size.
+    Unlike Adam it leaves a row alone until it is used. A row's uses are added up before they are
+    squared, so however many words share it, a step's root mean square is at most ``lr``.
+    The row for `PADDING` stands for nothing, and never moves.
     """
     rows, sums = features.T.flatten(), symbol(f"square/{E.name}", 2)
-    words = T.arange(rows.shape[0]) % features.shape[0]
-    squares = T.sqr(slopes).sum(axis=1, keepdims=True) / slopes.shape[1].astype("float32")
-    grown = T.inc_subtensor(sums[rows], squares[words])
-    steps = -lr / T.sqrt(grown[rows][:, 0] + TINY)
-    return {sums: grown, E: T.inc_subtensor(E[rows], steps[:, None] * slopes[words])}
+    uses = T.arange(rows.shape[0])
+    # One use of each row collects its whole gradient, and the others get zero.
+    collectors = T.set_subtensor(T.zeros((E.shape[0],), uses.dtype)[rows], uses)[rows]
+    nothing = T.zeros((rows.shape[0], E.shape[1]), E.dtype)
+    totals = T.inc_subtensor(nothing[collectors], slopes[uses % features.shape[0]])
+    squares = T.sqr(totals).sum(axis=1, keepdims=True) / slopes.shape[1].astype("float32")
+    grown = T.inc_subtensor(sums[rows], squares)
+    steps = -lr * T.neq(rows, PADDING) / T.sqrt(grown[rows][:, 0] + TINY)
+    return {sums: grown, E: T.inc_subtensor(E[rows], steps[:, None] * totals)}
 
 
 def empty_memory(weights: Weights) -> Weights:
