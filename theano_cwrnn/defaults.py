@@ -61,6 +61,6 @@ ONE_WAY = {"window": 7}
 EXCEPTIONS: dict[tuple[str, str], dict[str, Any]] = {
     ("thesis", "conv-cwrnn"): {"lr": 0.1},
     ("literal", "conv-cwrnn"): {"lr": 0.1, "window": 3},
-    ("literal", "deep-cwrnn"): {"lr": 0.1, "window": 5, "hidden": 64},
+    ("literal", "deep-cwrnn"): {"lr": 0.1, "window": 5},
 }
 DEFAULTS = {"tuned": _TUNED, "slides": _SLIDES, "thesis": _THESIS, "literal": _THESIS}

@@ -20,7 +20,7 @@ from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.progress import Epoch
 
 DEMO = load_corpus("demo")
-SMALL = Settings(embedding=24, hidden=24, epochs=6, lr=0.01)
+SMALL = Settings(embedding=32, hidden=32, epochs=6, lr=0.02)
 THESIS = Settings(recipe="thesis", window=3, embedding=16, hidden=32, epochs=30)
 
 
@@ -51,7 +51,7 @@ def train(folder, corpus, settings=SMALL, stop_after=None, **options):
 
 
 def test_an_intent_that_was_only_held_out_is_learned():
-    tagger = Tagger.train(with_one_held_out(FLIGHTS, said("cancel my order", "cancel")), SMALL)
+    tagger = Tagger.train(with_one_held_out(FLIGHTS, said("cancel my order", "cancel")))
     assert tagger.tag("cancel my order").intent == "cancel"
 
 

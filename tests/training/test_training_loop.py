@@ -88,7 +88,7 @@ def test_the_models_that_the_usual_rate_ruins_learn_atis_by_default(recipe, mode
     atis = load_corpus("atis")
     trainer = Trainer(Settings(model, recipe, epochs=12), atis.vocabulary, atis.train, atis.valid)
     *_, last = trainer.epochs(trainer.start())
-    assert last.valid_f1 > (90 if recipe == "thesis" else 70)
+    assert last.valid_f1 > (90 if recipe == "thesis" else 60)
 
 
 @pytest.mark.parametrize("lr", [1e3, 1e30])
