@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from theano_cwrnn.cli.main import app
-from theano_cwrnn.corpus import load_corpus, load_test_sentences
+from theano_cwrnn.corpus import Sentence, load_corpus, load_test_sentences
 from theano_cwrnn.errors import UserError
 
 AWKWARD = ["#", "=1+1", "'=1", "-", "@me", " ", "a b", '"', ",", "NA", "O", "北", "<script>"]
@@ -110,3 +110,19 @@ def test_the_advice_on_encodings_leads_to_words_that_can_be_checked(cwrnn, tmp_p
 def test_text_in_place_of_a_file_to_tag_is_told_to_be_piped(cwrnn):
     with pytest.raises(UserError, match="pipe it in"):
         cwrnn("tag run boston")
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "conll", "csv"])
+def test_a_corpus_with_only_intents_is_inspected_and_converted(suffix, cwrnn, tmp_path):
+    (tmp_path / "in.csv").write_text("text,intent\ncancel it,cancel\n")
+    assert "No problems found." in cwrnn("inspect in.csv")
+    cwrnn(f"convert in.csv out.{suffix}")
+    assert load_test_sentences(f"out.{suffix}") == (
+        Sentence(("cancel", "it"), ("O", "O"), intent="cancel"),
+    )
+
+
+def test_a_long_text_converts_to_columns_whole_and_can_then_be_divided(cwrnn, tmp_path):
+    save(tmp_path / "in.jsonl", [{"text": "We left. " * 9, "spans": []}])
+    cwrnn("convert in.jsonl out.conll")
+    assert json.loads(cwrnn("inspect out.conll --split-after . --json"))["sentences"] == 9

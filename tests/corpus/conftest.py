@@ -1,6 +1,8 @@
 import pytest
 
 from theano_cwrnn.corpus import Reading, load_test_sentences
+from theano_cwrnn.corpus.loading import load_source
+from theano_cwrnn.corpus.survey import survey
 
 
 @pytest.fixture(scope="module")
@@ -13,3 +15,14 @@ def read(tmp_path_factory):
         return load_test_sentences(path, reading=Reading(**options))
 
     return save_and_read
+
+
+@pytest.fixture
+def problems(tmp_path):
+    """What inspecting a file of this content finds, as one text."""
+
+    def save_and_survey(content):
+        (path := tmp_path / "mine.txt").write_bytes(content.encode())
+        return "\n".join(survey(load_source(path))["problems"])
+
+    return save_and_survey

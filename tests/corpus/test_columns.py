@@ -166,3 +166,74 @@ def test_a_middle_column_is_a_class_only_if_something_says_so(read):
 def test_media_may_mark_its_dialogues_as_documents(read):
     found = read(re.sub("# dialogue.*", "-DOCSTART-", MEDIA), format="media")
     assert [s.turn for s in found] == [Turn("mine-1", 0), Turn("mine-1", 1), Turn("mine-2", 0)]
+
+
+@pytest.mark.parametrize("header", ["", "word\tlabel\n"])
+@pytest.mark.parametrize("lines", [1, 2, 20])
+def test_a_second_field_on_every_line_is_a_column_though_a_tab_follows(header, lines, read):
+    (sentence,) = read(header + "rome NNP\tB-city\n" * lines)
+    assert sentence == Sentence(("rome",) * lines, ("B-city",) * lines)
+
+
+def test_a_space_in_every_label_or_in_every_sentence_is_no_column(read):
+    assert read("rome\tB-arrival city\n") == (Sentence(("rome",), ("B-arrival city",)),)
+    assert read("to rome\tO B-city\n") == (Sentence(("to", "rome"), ("O", "B-city")),)
+
+
+@pytest.mark.parametrize("before", [0, 400])
+@pytest.mark.parametrize(
+    "words", [["Faro", ",", "1,200"], ['"', "hi"], ['5"', "a"], ['"hi"', "a"], ['""', ","]]
+)
+def test_the_quotes_that_a_spreadsheet_adds_between_tabs_are_removed(words, before, read):
+    words = ["to"] * before + words
+    cells = ('"' + w.replace('"', '""') + '"' if {*w} & {*',"'} else w for w in words)
+    (sentence,) = read("# intent = go\t\nword\ttag\n" + "".join(f"{c}\tO\r\n" for c in cells))
+    assert (sentence.words, sentence.intent) == (tuple(words), "go")
+
+
+@pytest.mark.parametrize("words", [['"', '"1,200"'], ['"hi"', "a"], ['"a,b"', '5"'], ['""', "a"]])
+def test_quotes_that_no_spreadsheet_would_write_are_kept(words, read):
+    assert read("".join(f"{word}\tO\n" for word in words))[0].words == tuple(words)
+
+
+@pytest.mark.parametrize(
+    ("rows", "labels"),
+    [
+        (["nach O O", "Ulm B-LOC O", "Chor B-ORG O", "Ulm I-ORG B-LOC"], "O B-LOC B-ORG I-ORG"),
+        (["der O O", "Chor B-ORG O", "Ulm I-ORG B-LOC"], "O B-ORG I-ORG"),
+        (["nach O O ", "Ulm B-LOC O "], "O B-LOC"),
+        (["a B-x O O", "b I-x B-y O", "c I-x I-y B-x"], "B-x I-x I-x"),
+        (["the B-NP O", "EU I-NP B-ORG", ". O O"], "O B-ORG O"),
+        (["去 S-v O", "京 S-ns S-LOC"], "O S-LOC"),
+        (["a B-x B-x", "b O O", "c B-x O"], "B-x O O"),
+    ],
+    ids=["nested", "other slots", "none nested", "three levels", "phrases", "grammar", "predicted"],
+)
+def test_the_outer_level_of_nested_labels_is_read_and_otherwise_the_last(rows, labels, read):
+    numbered = (f"{number} {row}\n" for number, row in enumerate(rows, start=1))
+    text = "#\tsource\t[2020-01-01]\n" + "".join(numbered).replace(" ", "\t")
+    assert read(text)[0].labels == tuple(labels.split())
+
+
+UNBROKEN = "we O\nleft O\nSt B-city\n. I-city\nIves I-city\n? O\n! O\n” O\n"
+
+
+@pytest.mark.parametrize("separator", " \t,")
+def test_sentences_that_run_together_are_refused_and_the_advice_divides_them(separator, read):
+    text = UNBROKEN.replace(" ", separator) * 9
+    with pytest.raises(UserError, match=r"line 1: .*no sentence breaks.*--split-after '\. \? !'"):
+        read(text)
+    found = read(text, split_after=". ? !")
+    assert [sentence.words for sentence in found] == [tuple(UNBROKEN.split()[::2])] * 9
+    assert [sentence.line for sentence in found] == list(range(1, 72, 8))
+    assert [len(sentence.words) for sentence in read(text, split_after="")] == [72]
+
+
+def test_the_parts_of_a_divided_sentence_keep_its_fields(read):
+    found = read("# intent = go\na X O\n. _ O\nb Y O\n", split_after=".", format="media")
+    assert [(s.intent, s.classes) for s in found] == [("go", ("X", None)), ("go", ("Y",))]
+
+
+@pytest.mark.parametrize(("text", "line"), [("a O\n" * 101, 1), ("a O\n\n" + "a O\n" * 501, 3)])
+def test_breaks_that_may_be_missing_are_a_problem(text, line, problems):
+    assert re.search(f"line {line}: .*breaks may be missing.*--split-after", problems(text))

@@ -18,6 +18,10 @@ SAMPLES = {
     "conll": b"# dialogue = 1\n# turn = 2\n1\tto\tO\n2\trome\tB-x\n\n-DOCSTART-\n1\t#\tO\n",
     "media": b"-DOCSTART-\nto _ O\nrome VILLE B-x\n",
     "csv": b'sentence,word,tag,dialogue\n1,to,O,a\n,"a,b",B-x,\n2,hi,O,b\n',
+    "tsv": b'text\tintent\tsplit\n"a, b"\tgo\ttest\nhi\tgreet\t\n',
+    "json": b'[{"data": {"text": "\\ud83d\\ude42 a"}, "annotations": [{"result": ['
+    b'{"from_name": "intent", "value": {"choices": ["go"]}}, '
+    b'{"value": {"start": 3, "end": 4, "labels": ["x"], "type": "y"}}]}]}]',
     "bos-eos": b"BOS to rome EOS\tO O B-x go\nBOS a EOS\tO O O\n",
     "jsonl": b'{"tokens": ["a"], "tags": ["O"]}\n{"text": "to rome", "spans": [[3, 7, "x"]]}\n',
     "rasa": b'nlu:\n- intent: go\n  examples: |\n    - [a](x) [b]{"entity": "y"}\n',
@@ -30,9 +34,20 @@ EDITS = st.lists(
     st.tuples(st.integers(0, 999), st.integers(0, 9), PIECES | st.binary(max_size=4)), max_size=6
 )
 KEYS = ["tokens", "labels", "text", "spans", "start", "end", "label"]
-KEYS += ["classes", "dialogue", "turn", "prompt", "intent", "data"]
+KEYS += [
+    "classes",
+    "dialogue",
+    "turn",
+    "prompt",
+    "intent",
+    "data",
+    "annotations",
+    "result",
+    "value",
+    "answer",
+]
 VALUES = st.recursive(
-    st.none() | st.integers(-1, 4) | st.sampled_from(["", "O", "a b", "B-x", 1.5]),
+    st.none() | st.integers(-1, 4) | st.sampled_from(["", "O", "a b", "🙂 a", "B-x", 1.5]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner),
     max_leaves=8,
 )
@@ -61,7 +76,7 @@ def damaged(content, edits):
 @given(edits=EDITS, noise=st.binary())
 def test_any_bytes_give_sentences_or_a_message_that_names_the_file(name, edits, noise):
     for content in (damaged(SAMPLES[name], edits), noise):
-        for reading in (Reading(), Reading(format=name, cut_words="split")):
+        for reading in (Reading(), Reading(format=name, cut_words="split", split_after="to")):
             check(read_content, content, Path("mine"), reading)
 
 

@@ -155,7 +155,14 @@ def test_a_folder_whose_splits_are_unclear_is_refused(names, message, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [{"format": "xml"}, {"columns": "2"}, {"cut_words": "x"}, {"encoding": "rot13"}]
+    "options",
+    [
+        {"format": "xml"},
+        {"columns": "2"},
+        {"cut_words": "x"},
+        {"encoding": "rot13"},
+        {"offsets": "x"},
+    ],
 )
 def test_a_wrong_reading_option_is_named(options, fifty):
     with pytest.raises(UserError, match="--" + next(iter(options)).replace("_", "-")):

@@ -142,3 +142,39 @@ def test_a_dialogue_gives_its_user_turns_with_their_prompts(read):
         Sentence(("Hi",), ("O",), turn=Turn("7", 0)),
         Sentence(("Denver", "."), ("B-origin", "O"), turn=Turn("7", 1, ("Where", "from", "?"))),
     )
+
+
+def test_rasa_files_that_were_joined_are_both_read(read):
+    assert [s.words for s in read(RASA.format("a") + RASA.format("b"))] == [("a",), ("b",)]
+
+
+def test_a_rasa_intent_with_no_dash_does_not_replace_the_one_before(read):
+    intent = "intent: {}\n  examples: |\n    - a\n"
+    with pytest.raises(UserError, match="line 2: this item has a key twice"):
+        read(f"nlu:\n- {intent.format('go')}  {intent.format('stay')}")
+
+
+@pytest.mark.parametrize("answer", ["reject", "ignore"])
+def test_a_span_that_prodigy_declined_is_not_gold(answer, read, problems):
+    porto = {"start": 5, "end": 10, "label": "city", "answer": "accept"}
+    text = marked("from Porto to Faro", porto, porto | {"start": 11, "end": 13, "answer": answer})
+    assert read(text)[0].labels == ("O", "B-city", "O", "O")
+    assert 'passed over 1 span marked "reject"' in problems(text)
+
+
+@pytest.mark.parametrize(
+    ("slot", "mention"),
+    [("type", "entity"), ("entity", "type"), ("type", "label"), ("category", "entity")],
+)
+def test_a_field_that_repeats_the_marked_words_is_not_the_slot(slot, mention, read):
+    records = [
+        marked(f"to {word}", {"start": 3, "end": 3 + len(word), slot: "city", mention: value})
+        for word, value in [("Lisboa", "Lisbon"), ("Faro", "faro"), ("city", "city")]
+    ]
+    assert [s.labels for s in read("\n".join(records))] == [("O", "B-city")] * 3
+
+
+def test_a_slot_may_be_called_as_its_word_is(read):
+    span = {"start": 0, "end": 4, "label": "time", "type": "span"}
+    records = "\n".join(marked(word, span) for word in ("time", "noon", "dusk"))
+    assert [s.labels for s in read(records)] == [("B-time",)] * 3

@@ -21,6 +21,7 @@ SAME_FILE = {
     "padding": CLEAN.replace(",", " , "),
     "quoted": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
     "quoted tabs": re.sub(r"[^,\n]+", r'"\g<0>"', ROWS).replace(",", "\t"),
+    "a full-width number": CLEAN.replace("1,null", "\uff11,null"),
     "no header": ROWS,
     "named sentences": re.sub("(?m)^(?=.)", "s", ROWS),
     "French header": "phrase,mot,étiquette\n" + ROWS,
@@ -80,3 +81,26 @@ def test_a_bad_table_gets_its_place_and_cause(content, message, read):
 
 def test_a_table_of_one_word_needs_no_header(read):
     assert read("1,rome,B-city") == (Sentence(("rome",), ("B-city",)),)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "sentence,tag,intent\n1,O,go\n1,B-city,go\n2,O,stay\n",
+        "sentence,tag\nSentence: 1,O\n,B-city\n",
+        "id,tag\n1,O\n2,B-city\n",
+        "1,O\n1,B-city\n2,O\n",
+    ],
+)
+def test_numbering_is_not_taken_for_the_words(content, read):
+    with pytest.raises(UserError, match="no column is left for the words"):
+        read(content)
+
+
+@pytest.mark.parametrize("name", ["text", "mot"])
+def test_the_words_are_found_beside_a_column_of_sentence_numbers(name, read):
+    assert read(CLEAN.replace("word", name)) == SENTENCES
+
+
+def test_a_spreadsheets_tabbed_note_of_two_lines_leaves_no_quotes_in_the_words(read):
+    assert read('sentence\tword\ttag\tnote\n1\t","\tO\t"a\nb"\n')[0].words == (",",)

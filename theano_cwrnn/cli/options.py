@@ -45,6 +45,8 @@ _READING = {
     "columns": "Which column or field is which, by number or name, as in word=2,label=ner.",
     "label_names": "What numbered labels mean, in order from 0, as in O,B-city,I-city.",
     "cut_words": "For a span that cuts a word: refuse, split the word, or widen the span.",
+    "offsets": "What spans count: characters or utf-16 units; else proved from the file.",
+    "split_after": "Words that end a sentence, for columns with no blank lines, as in '. ? !'.",
 }
 
 

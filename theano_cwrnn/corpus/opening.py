@@ -94,7 +94,7 @@ def read_content(content: bytes, path: Path, reading: Reading) -> Source:
     if reading.format == "is13" or (reading.format is None and is_pickle(content, path)):
         return read_is13(content, path)
     text = decode(content, path, reading.encoding)
-    name, found = reading.format or recognise(text, path), Collector(path, reading)
+    name, found = reading.format or recognise(text, path, reading), Collector(path, reading)
     TEXT_READERS[name](text, found)
     return found.source(name)
 

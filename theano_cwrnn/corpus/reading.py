@@ -10,6 +10,7 @@ FORMATS = (
     "conll", "media", "csv", "tsv", "seq", "bos-eos", "jsonl", "json", "rasa", "sgd", "is13",
 )  # fmt: skip
 CUT_WORDS = ("refuse", "split", "widen")
+OFFSETS = ("characters", "utf-16")
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,16 @@ class Reading:
     columns: str | None = None  # such as "word=2,label=ner"
     label_names: str | None = None  # such as "O,B-city,I-city", for labels that are numbers
     cut_words: str = "refuse"
+    offsets: str | None = None
+    split_after: str | None = None  # such as ". ? !", for columns with no blank lines
 
     def __post_init__(self) -> None:
         if self.format is not None and self.format not in FORMATS:
             raise UserError(f"There is no --format {self.format!r}. Use {', '.join(FORMATS)}.")
         if self.cut_words not in CUT_WORDS:
             raise UserError(f"--cut-words must be one of {', '.join(CUT_WORDS)}.")
+        if self.offsets is not None and self.offsets not in OFFSETS:
+            raise UserError(f"--offsets must be {' or '.join(OFFSETS)}.")
         typed = isinstance(self.columns, str | None)
         if not (typed and all(role in ROLES and column for role, column in self.chosen.items())):
             raise UserError(

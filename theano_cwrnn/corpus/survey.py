@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2, to_iob2
@@ -20,7 +21,7 @@ def survey(source: Source) -> dict[str, Any]:
     slots = {name: _slots(split) for name, split in source.splits.items()}
     all_slots = sum(slots.values(), Counter[str]())
     counts = {name: _counts(split, slots[name]) for name, split in source.splits.items()}
-    intents = Counter(sentence.intent for sentence in sentences if sentence.intent)
+    intents = _intents(sentences)
     return {
         "format": source.format,
         "scheme": scheme,
@@ -32,7 +33,7 @@ def survey(source: Source) -> dict[str, Any]:
         "problems": [
             *source.remarks,
             *_sentence_problems(sentences, scheme),
-            *_slot_problems(all_slots),
+            *_name_problems(all_slots, intents),
             *_split_problems(source, slots),
         ],
     }
@@ -42,7 +43,8 @@ def label_problems(sentences: Split) -> list[str]:
     """Those of the survey's problems that need no splits."""
     in_order = tuple(sorted(sentences, key=lambda s: (str(s.file), s.line or 0)))
     scheme = detect_scheme(sentence.labels for sentence in sentences)
-    return [*_sentence_problems(in_order, scheme), *_slot_problems(_slots(sentences))]
+    names = _name_problems(_slots(sentences), _intents(sentences))
+    return [*_sentence_problems(in_order, scheme), *names]
 
 
 def unseen_slots(split: Split, name: str, trained_labels: Iterable[str]) -> Iterator[str]:
@@ -60,6 +62,10 @@ def _slots(split: Split) -> Counter[str]:
     return Counter({label[2:] or UNNAMED: n for label, n in labels.items() if label[0] == "B"})
 
 
+def _intents(split: Split) -> Counter[str]:
+    return Counter(sentence.intent for sentence in split if sentence.intent)
+
+
 def _counts(split: Split, slots: Counter[str]) -> dict[str, int]:
     return {
         "sentences": len(split),
@@ -72,30 +78,42 @@ def _counts(split: Split, slots: Counter[str]) -> dict[str, int]:
 def _sentence_problems(sentences: Split, scheme: str) -> Iterator[str]:
     if broken := [s for s in sentences if s.labels != from_iob2(s.labels, scheme)]:
         yield _listed(f"Labels that break {scheme}, read as conlleval reads them", broken)
-    first: dict[tuple[object, ...], tuple[str, ...]] = {}
     # The same answer may well fill another slot after another question.
-    lone = (sentence for sentence in sentences if not sentence.turn)
-    if torn := [s for s in lone if first.setdefault(s.words, s.labels) != s.labels]:
+    lone = [sentence for sentence in sentences if not sentence.turn]
+    if torn := _torn(lone, "labels"):
         yield _listed("The words of an earlier sentence with other labels", torn)
+    if torn := _torn([sentence for sentence in lone if sentence.intent], "intent"):
+        yield _listed("The words of an earlier sentence with another intent", torn)
+    if 0 < len(bare := [s for s in sentences if not s.intent]) < len(sentences):
+        yield _listed("No intent, though other sentences have one", bare)
 
 
-def _slot_problems(slots: Counter[str]) -> Iterator[str]:
-    if not slots:
+def _torn(sentences: Sequence[Sentence], field: str) -> list[Sentence]:
+    first: dict[tuple[str, ...], object] = {}
+    values = zip(sentences, map(attrgetter(field), sentences), strict=True)
+    return [s for s, value in values if first.setdefault(s.words, value) != value]
+
+
+def _name_problems(slots: Counter[str], intents: Counter[str]) -> Iterator[str]:
+    if not slots and not intents:
         yield "No word is in a slot, so there is nothing to learn or to score."
-    spellings = defaultdict(list)
-    for slot in slots:
-        spellings[slot.casefold()].append(slot)
-    for names in spellings.values():
-        if len(names) > 1:
-            yield f"Slots that differ only in case: {', '.join(names)}."
+    for kind, names in (("Slots", slots), ("Intents", intents)):
+        spellings = defaultdict(list)
+        for name in names:
+            spellings[name.casefold()].append(name)
+        for alike in spellings.values():
+            if len(alike) > 1:
+                yield f"{kind} that differ only in case: {', '.join(alike)}."
 
 
 def _split_problems(source: Source, slots: dict[str, Counter[str]]) -> Iterator[str]:
     if not source.divided or "train" not in slots:
         return
+    intents = {name: _intents(split) for name, split in source.splits.items()}
     for name, split in source.splits.items():
-        if unseen := sorted(slots[name].keys() - slots["train"].keys()):
-            yield f"Slots in {name} that train lacks, which count as missed: {', '.join(unseen)}."
+        for kind, names in (("Slots", slots), ("Intents", intents)):
+            if unseen := ", ".join(sorted(names[name].keys() - names["train"].keys())):
+                yield f"{kind} in {name} that train lacks, which count as missed: {unseen}."
         if name != "train" and (repeated := repeating(split, source.splits["train"])):
             yield _listed(f"In {name} and also in train", repeated)
 

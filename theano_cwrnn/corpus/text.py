@@ -43,8 +43,9 @@ def decode(content: bytes, path: Path, encoding: str) -> str:
     if (null := text.find("\0")) >= 0:
         line = text.count("\n", 0, null) + 1
         raise problem_at(path, line, f"this is not {encoding.upper()} text. {advice}")
+    text = text.removeprefix("\ufeff")
     # Python's csv module ends lines with CR CR LF on Windows, unless told not to.
-    return re.sub(r"\r(?:\r?\n)?", "\n", text.removeprefix("\ufeff"))
+    return re.sub(r"\r(?:\r?\n)?", "\n", text) if "\r" in text else text
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from theano_cwrnn.corpus.formats.table import FORMULA
+from theano_cwrnn.corpus.formats.cells import FORMULA
 from theano_cwrnn.corpus.opening import read_content
 from theano_cwrnn.corpus.reading import Reading
 from theano_cwrnn.corpus.source import Source
@@ -28,7 +28,7 @@ def file_content(source: Source, path: Path) -> bytes:
     content = writer(list(_records(source))).encode()
     advice = "Convert to .jsonl, which can hold anything."
     try:
-        again = read_content(content, path, Reading()).sentences
+        again = read_content(content, path, Reading(split_after="")).sentences
     except UserError as error:
         raise UserError(
             f"Nothing was written, as it would not read back. {advice} {error}"

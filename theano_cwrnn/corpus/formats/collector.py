@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from theano_cwrnn.corpus.reading import Reading
 from theano_cwrnn.corpus.roles import SPLITS, splits_named
 from theano_cwrnn.corpus.sentence import Sentence, Turn
 from theano_cwrnn.corpus.source import Source
-from theano_cwrnn.corpus.text import excerpt, problem_at
+from theano_cwrnn.corpus.text import counted, excerpt, problem_at
 from theano_cwrnn.errors import UserError
 
 LABEL = re.compile(
@@ -19,6 +20,7 @@ LABEL = re.compile(
 )
 NO_CLASS = {"", "_", "-", "o", "null", "none"}
 DOCUMENT_MARK = "-DOCSTART-"
+AS_INTENT = " For a whole sentence's label, give --columns text=COLUMN,intent=COLUMN."
 
 
 class _Memo(dict[str, str]):
@@ -37,19 +39,23 @@ class Collector:
     def __init__(self, path: Path, reading: Reading) -> None:
         self.path, self.reading, self.line = path, reading, 1
         self.remarks: list[str] = []
+        self._passed_over = Counter[tuple[str, str]]()
         self._splits: dict[str, list[Sentence]] = {name: [] for name in SPLITS}
         self._last_turns: dict[tuple[str, str], int] = {}
         names = reading.label_names.split(",") if reading.label_names else []
         self._label_names = {str(number): name.strip() for number, name in enumerate(names)}
         # Words repeat, so each is checked once and stored once.
-        self._word, self.label = (
-            _Memo(self._clean_word).__getitem__,
-            _Memo(self._clean_label).__getitem__,
-        )
+        self._word = _Memo(self._clean_word).__getitem__
+        self.label = _Memo(self._clean_label).__getitem__
+        self._split = _Memo(self._clean_split).__getitem__
 
     def problem(self, message: str) -> UserError:
         """An error at the current line."""
         return problem_at(self.path, self.line, message)
+
+    def pass_over(self, noun: str, why: str) -> None:
+        """Count something that is left out, for a remark."""
+        self._passed_over[noun, why] += 1
 
     def is_label(self, typed: str) -> bool:
         return typed.strip() in self._label_names or bool(LABEL.fullmatch(typed.strip()))
@@ -68,15 +74,13 @@ class Collector:
     ) -> None:
         """Everything comes as typed. A sentence with neither words nor labels is passed over."""
         if len(labels) != len(words):
-            raise self._uneven(words, f"{len(labels)} labels")
+            whole = len(labels) == 1 and not self.is_label(labels[0])
+            raise self._uneven(words, f"{len(labels)} labels", AS_INTENT if whole else "")
         if classes is not None and len(classes) != len(words):
             raise self._uneven(words, f"{len(classes)} classes")
         if not words or (len(words) == 1 and words[0] == DOCUMENT_MARK):
             return
-        named = splits_named(split) if split.strip() else SPLITS[:1]
-        if len(named) != 1:
-            raise self.problem(f"the split is {excerpt(split)}. Call it train, valid or test.")
-        split = named[0]
+        split = self._split(split)
         self._splits[split].append(
             Sentence(
                 tuple(map(self._word, words)),
@@ -92,15 +96,19 @@ class Collector:
     def source(self, format_name: str) -> Source:
         """All that was added, which must be something."""
         splits = {name: tuple(found) for name, found in self._splits.items() if found}
+        remarks = self.remarks + [
+            f"{self.path}: passed over {counted(count, noun)} {why}."
+            for (noun, why), count in self._passed_over.items()
+        ]
         if not splits:
             empty = f"{self.path} holds no sentences, when read as --format {format_name}."
-            raise UserError(" ".join([empty, *self.remarks]))
-        return Source(format_name, splits, tuple(self.remarks))
+            raise UserError(" ".join([empty, *remarks]))
+        return Source(format_name, splits, tuple(remarks))
 
-    def _uneven(self, words: Sequence[str], others: str) -> UserError:
+    def _uneven(self, words: Sequence[str], others: str, option: str = "") -> UserError:
         return self.problem(
             f"there are {len(words)} words but {others}, in {excerpt(' '.join(words))}. "
-            "Give one to each word."
+            f"Give one to each word.{option}"
         )
 
     def _clean_word(self, typed: str) -> str:
@@ -125,8 +133,14 @@ class Collector:
         )
         raise self.problem(
             f"{cause} Write the letter O outside a slot, B-name on its first word and I-name on "
-            f"the rest. {option}"
+            f"the rest. {option}{AS_INTENT}"
         )
+
+    def _clean_split(self, typed: str) -> str:
+        named = splits_named(typed) if typed.strip() else SPLITS[:1]
+        if len(named) != 1:
+            raise self.problem(f"the split is {excerpt(typed)}. Call it train, valid or test.")
+        return named[0]
 
     def _class(self, typed: str) -> str | None:
         return None if typed.strip().lower() in NO_CLASS else self._word(typed)

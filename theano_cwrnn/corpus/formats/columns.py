@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from theano_cwrnn.corpus.formats.cells import without_excels_quotes
 from theano_cwrnn.corpus.formats.collector import DOCUMENT_MARK, LABEL, Collector, paired_words
 from theano_cwrnn.corpus.formats.grid import Grid
 from theano_cwrnn.corpus.formats.groups import BREAK, Block
-from theano_cwrnn.corpus.formats.layout import Cells, is_header
-from theano_cwrnn.corpus.text import first_lines
+from theano_cwrnn.corpus.formats.layout import Cells, holds_many_labels, is_header
+from theano_cwrnn.corpus.text import excerpt, first_lines
 
 FIELD = re.compile(r"#\s*(intent|dialog(?:ue)?(?:_id)?|turn|prompt|split|columns)\s*[=:](.*)", re.I)
 NEW_DOCUMENT = "\x1c"  # counts as white space, so it also ends a sentence
@@ -19,7 +20,10 @@ MEDIA_COLUMNS = "word=1,class=2,label=3"
 
 def read_columns(text: str, found: Collector, *, documents_are_dialogues: bool = False) -> None:
     """The file's own rows show which columns hold words and labels."""
-    separator = "\t" if _is_tabbed(first_lines(text)) else None
+    if _is_tabbed(first_lines(text), found):
+        separator, text = "\t", without_excels_quotes(text)
+    else:
+        separator = None
     comments: dict[int, dict[str, Any]] = {}
     blocks = _blocks(text, separator, comments, found, documents_are_dialogues)
     lines = cache(partial(text.split, "\n"))
@@ -65,8 +69,8 @@ def _blocks(
             documents += 1
             dialogue = f"{found.path.stem}-{documents}"
         for line in lines:
-            hashed = line.lstrip()[0] == "#"
-            field = FIELD.match(line.lstrip()) if hashed else None
+            hashed = (stripped := line.lstrip())[0] == "#"
+            field = FIELD.match(stripped) if hashed else None
             if not ((field and line.startswith("# ")) or (hashed and _is_comment(line, found))):
                 if not (at_top and is_header(line.split(separator), found.reading.chosen)):
                     break
@@ -77,20 +81,30 @@ def _blocks(
             elif field and name.startswith("dialog"):
                 dialogue = field[2].strip()
             elif field:
-                fields[name] = field[2].strip()
+                value = field[2].strip()
+                if name in fields and name == "intent" and fields[name] != value:
+                    found.line = start + skipped
+                    raise found.problem(
+                        f"one sentence has the intents {excerpt(fields[name])} and "
+                        f"{excerpt(value)}. Keep one."
+                    )
+                fields[name] = value
             skipped += 1
         if rows := [line.split(separator) for line in lines[skipped:]]:
             if fields or dialogue:
-                comments[start + skipped], fields = fields | {"dialogue": dialogue}, {}
+                fields["dialogue"] = dialogue
+                comments[start + skipped], fields = fields, {}
             at_top = False
             yield range(start + skipped, end + 1), rows
             yield BREAK
 
 
-def _is_tabbed(lines: list[str]) -> bool:
+def _is_tabbed(lines: list[str], found: Collector) -> bool:
     """Whether only tabs separate the columns, so that a word may hold a space."""
     sample = [line for line in lines if not line.startswith("# ") and DOCUMENT_MARK not in line]
     tabbed = [line for line in sample if "\t" in line.strip() or line.startswith(" \t")]
+    if _words_have_a_column_after_a_space([line.split("\t") for line in tabbed], found):
+        return False
     widths = {len(line.split()) for line in tabbed}
     if len(tabbed) >= 10 and len(widths) == 1:
         # So many lines hold the same number of spaces only if spaces separate columns too.
@@ -99,6 +113,17 @@ def _is_tabbed(lines: list[str]) -> bool:
         )
     spaced = (line.split() for line in sample if "\t" not in line)
     return bool(tabbed) and not any(len(row) > 1 and LABEL.fullmatch(row[-1]) for row in spaced)
+
+
+def _words_have_a_column_after_a_space(rows: list[Cells], found: Collector) -> bool:
+    """As in "rome NNP", then a tab and the label, on every line."""
+    widths = set()
+    for cells in rows[1:] if rows and is_header(rows[0], found.reading.chosen) else rows:
+        words = [cell for cell in cells if not (found.is_label(cell) or cell.isdecimal())]
+        if not words or " " not in words[0].strip(" ") or any(map(holds_many_labels, cells)):
+            return False
+        widths.add(len(re.findall(r"[^ ]+", " ".join(cells))))
+    return len(widths) == 1
 
 
 def _refit(line: str, width: int) -> Cells | None:

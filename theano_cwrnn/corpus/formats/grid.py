@@ -1,11 +1,13 @@
 """Gather rows of cells, a word to a row, into sentences. CoNLL files and tables share this."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any
 
+from theano_cwrnn.corpus.formats.breaks import SentenceRows, check_breaks, divided
 from theano_cwrnn.corpus.formats.collector import Collector, paired_words
 from theano_cwrnn.corpus.formats.groups import Block, Row, by_breaks, by_number
 from theano_cwrnn.corpus.formats.layout import (
@@ -84,20 +86,21 @@ class Grid:
     def collect(self, comments: dict[int, dict[str, Any]]) -> None:
         """`comments` gives the fields that were set above the sentence at each line."""
         layout, found = self.layout, self._found
-        roles = [(role, layout[role]) for role in SENTENCE_ROLES if role in layout]
         word_of, label_of = itemgetter(layout["word"]), itemgetter(layout["label"])
-        for lines, rows in self._sentences():
+        sentences = self._with_fields(comments)
+        if found.reading.split_after:
+            sentences = divided(sentences, layout, found)
+        count, longest_line, longest = 0, 0, list[str]()
+        for lines, rows, fields in sentences:
             found.line = lines[0]
             words, labels = list(map(word_of, rows)), list(map(label_of, rows))
+            count += 1
+            if len(words) > len(longest):
+                longest_line, longest = found.line, words
             if self.row_is_sentence:
                 labels = labels[0].split()
                 words = paired_words(words[0], len(labels))
-            fields = comments.pop(lines[0], {})
-            for role, column in roles:
-                fields[role] = rows[0][column]
-            if "prompt" in fields:
-                fields["prompt"] = fields["prompt"].split()
-            if "class" in layout and not self.row_is_sentence:
+            elif "class" in layout:
                 fields["classes"] = [row[layout["class"]] for row in rows]
             try:
                 found.add(words, labels, **fields)
@@ -107,6 +110,36 @@ class Grid:
                     for found.line, word, label in zip(lines, words, labels, strict=True):
                         found.add([word], [label])
                 raise
+        if found.reading.split_after is None and "sentence" not in layout:
+            found.line = longest_line
+            check_breaks(longest, found, alone=count == 1)
+
+    def _with_fields(self, comments: dict[int, dict[str, Any]]) -> Iterator[SentenceRows]:
+        """A sentence's field may be in a comment, and in any or all of its rows."""
+        roles = [(r, itemgetter(self.layout[r])) for r in SENTENCE_ROLES if r in self.layout]
+        for lines, rows in self._sentences():
+            fields = comments.pop(lines[0], {})
+            for role, cell_of in roles:
+                if len(values := set(map(cell_of, rows))) == 1 and role not in fields:
+                    (fields[role],) = values
+                else:
+                    cells = zip(lines, map(cell_of, rows), strict=True)
+                    fields[role] = self._agreed(role, [(lines[0], fields.get(role, "")), *cells])
+            if "prompt" in fields:
+                fields["prompt"] = fields["prompt"].split()
+            yield lines, rows, fields
+
+    def _agreed(self, role: str, cells: list[tuple[int, str]]) -> str:
+        agreed = ""
+        for self._found.line, cell in cells:
+            value = unicodedata.normalize("NFC", cell.strip())
+            if agreed and value not in ("", agreed):
+                raise self._found.problem(
+                    f"one sentence has the {role}s {excerpt(agreed)} and {excerpt(value)}. "
+                    "Keep one, or start a new sentence here."
+                )
+            agreed = agreed or value
+        return agreed
 
     def _sentences(self) -> Iterator[Block]:
         blocks = map(self._cleaned, self._blocks)
@@ -121,7 +154,7 @@ class Grid:
         if not rows or (
             lines[0] > self._header_line
             and set(map(len, rows)) == {self.width}
-            and self._header not in rows
+            and not (self._header and self._header in rows)
         ):
             return block
         kept = list(filter(self._is_data, zip(lines, rows, strict=True)))

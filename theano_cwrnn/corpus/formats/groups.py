@@ -1,8 +1,9 @@
 """Where one sentence's rows end and the next one's begin."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
+from unicodedata import normalize
 
 from theano_cwrnn.corpus.formats.collector import Collector
 from theano_cwrnn.corpus.formats.layout import Cells, Layout
@@ -16,17 +17,17 @@ KEYS = ("split", "document", "dialogue", "turn", "sentence")
 
 def by_breaks(blocks: Iterable[Block]) -> Iterator[Block]:
     """Join the blocks that no break divides."""
-    lines: list[int] = []
-    held: list[Cells] = []
-    for numbers, rows in blocks:
-        if rows:
-            lines += numbers
-            held += rows
+    held: list[Block] = []
+    for block in chain(blocks, [BREAK]):
+        if block[1]:
+            held.append(block)
         elif held:
-            yield lines, held
-            lines, held = [], []
-    if held:
-        yield lines, held
+            yield held[0] if len(held) == 1 else _joined(held)
+            held = []
+
+
+def _joined(blocks: list[Block]) -> Block:
+    return [n for lines, _ in blocks for n in lines], [row for _, rows in blocks for row in rows]
 
 
 def by_number(blocks: Iterable[Block], layout: Layout, found: Collector) -> Iterator[Block]:
@@ -41,7 +42,8 @@ def _rebroken(blocks: Iterable[Block], columns: list[int], found: Collector) -> 
         for _, alike in groupby(rows, key_of):
             run, before, start = list(alike), key, end
             end += len(run)
-            key = tuple([run[0][i].strip() or old for i, old in zip(columns, key, strict=True)])
+            cells = [normalize("NFKC", run[0][column].strip()) for column in columns]
+            key = tuple(cells if all(cells) else map(_new_or_old, cells, key))
             if key != before:
                 if key in seen:
                     found.line = numbers[start]
@@ -54,3 +56,7 @@ def _rebroken(blocks: Iterable[Block], columns: list[int], found: Collector) -> 
                     run[0][column] = value
                 yield BREAK
             yield numbers[start:end], run
+
+
+def _new_or_old(new: str, old: str) -> str:
+    return new or old

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import yaml
@@ -20,11 +21,15 @@ def read_rasa(text: str, found: Collector) -> None:
     """Synonyms, look-up tables and regular expressions are not sentences, and are passed over."""
     seen = set()
     for document in _documents(text, found):
-        for item in _items(_entries(document).get("nlu")):
-            entries = _entries(item)
+        # Files that were joined end to end repeat the key.
+        sections = (node for key, node in _pairs(document) if key == "nlu")
+        for item in chain.from_iterable(map(_items, sections)):
+            entries = dict(pairs := _pairs(item))
             if "intent" not in entries:
                 continue
             found.line = item.start_mark.line + 1
+            if len(entries) < len(pairs):
+                raise found.problem("this item has a key twice. Start each intent with '- '.")
             intent, examples = entries["intent"].value, entries.get("examples")
             if not isinstance(intent, str) or examples is None or examples in seen:
                 raise found.problem("give this intent a name, and examples of its own.")
@@ -50,9 +55,9 @@ def _documents(text: str, found: Collector) -> list[Any]:
         raise found.problem(f"this is not valid YAML: {cause}.") from None
 
 
-def _entries(node: Any) -> dict[str, Any]:
+def _pairs(node: Any) -> list[tuple[str, Any]]:
     pairs = node.value if isinstance(node, yaml.MappingNode) else []
-    return {key.value.lower(): value for key, value in pairs if isinstance(key.value, str)}
+    return [(key.value.lower(), value) for key, value in pairs if isinstance(key.value, str)]
 
 
 def _items(node: Any) -> list[Any]:
@@ -64,7 +69,7 @@ def _examples(node: Any, found: Collector) -> Iterator[str]:
         raise found.problem("write 'examples: |', and then a line for each that starts with '- '.")
     for item in _items(node):
         found.line = item.start_mark.line + 1
-        if not isinstance(example := _entries(item).get("text", item).value, str):
+        if not isinstance(example := dict(_pairs(item)).get("text", item).value, str):
             raise found.problem("this example is not text. Write 'examples: |' above it.")
         yield example
     if isinstance(node, yaml.ScalarNode):

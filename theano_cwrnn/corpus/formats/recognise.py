@@ -3,8 +3,11 @@
 import re
 from pathlib import Path
 
+from theano_cwrnn.corpus.formats.cells import SEPARATORS
 from theano_cwrnn.corpus.formats.collector import LABEL
-from theano_cwrnn.corpus.formats.table import SEPARATORS, evidence
+from theano_cwrnn.corpus.formats.intents import intent_table
+from theano_cwrnn.corpus.formats.table import evidence
+from theano_cwrnn.corpus.reading import Reading
 from theano_cwrnn.corpus.roles import named
 from theano_cwrnn.corpus.text import first_lines
 from theano_cwrnn.errors import UserError
@@ -43,7 +46,7 @@ def is_pickle(content: bytes, path: Path) -> bool:
     return bool(by_name or re.match(rb"\x80[\x02-\x05]|\(+lp\d+\n", content))
 
 
-def recognise(text: str, path: Path) -> str:
+def recognise(text: str, path: Path, reading: Reading) -> str:
     """The content decides. The file's name counts only where the content shows nothing."""
     lines = first_lines(text)
     head = "\n".join(lines)
@@ -57,6 +60,8 @@ def recognise(text: str, path: Path) -> str:
         return "rasa"
     if re.search(r"^[ \t]*BOS\s.*\sEOS[ \t]", head, re.MULTILINE):
         return "bos-eos"
+    if table := intent_table(lines, reading):
+        return "tsv" if table.separator == "\t" else "csv"
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     scores = {mark: evidence(rows, mark) for mark in SEPARATORS}
     best, by_spaces = max(scores, key=scores.__getitem__), evidence(rows, None)

@@ -1,16 +1,20 @@
-"""Read JSON records: tokens with labels, or text with character spans."""
+"""Read JSON records: tokens with labels, or text with character spans or only an intent."""
 
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any
 
 from theano_cwrnn.corpus.formats.collector import Collector, paired_words
+from theano_cwrnn.corpus.formats.intents import unread_annotation
 from theano_cwrnn.corpus.formats.json_values import json_values
-from theano_cwrnn.corpus.formats.spans import as_span, label_text
+from theano_cwrnn.corpus.formats.label_studio import is_task, task_record
+from theano_cwrnn.corpus.formats.marks import MarkedText, MarkReader, is_declined
+from theano_cwrnn.corpus.formats.spans import label_text
 from theano_cwrnn.corpus.roles import ROLES, named
-from theano_cwrnn.corpus.text import counted, excerpt
+from theano_cwrnn.corpus.text import excerpt
 from theano_cwrnn.corpus.tokens import tokenise
 
+Record = dict[str, Any]
 WRAPPERS = ("rasa_nlu_data", "common_examples", "data", "examples", "sentences", "annotations")
 SHAPE = (
     'Give "tokens" and "labels", or "text" and "spans". Name other fields with --columns, as in '
@@ -19,32 +23,71 @@ SHAPE = (
 
 
 def read_records(text: str, found: Collector) -> None:
-    """A text with no field for spans has none, provided that some other text has the field."""
+    """A text with no field for spans has none, if another text has the field or has an intent."""
+    reader = MarkReader(found, partial(_marked_texts, text))
+    first_line = bare_tokens_line = 0
+    marked = has_intents = False
+    hidden = None
+    for record, fields in _records(text, found):
+        first_line = first_line or found.line
+        if "label" in fields or "spans" in fields:
+            marked = True
+        else:
+            hidden = None if marked else hidden or unread_annotation(record.items(), found)
+            has_intents = has_intents or "intent" in fields
+            if "intent" in fields and (words := _bare_tokens(fields, found)):
+                fields["label"] = ["O"] * len(words)
+                bare_tokens_line = bare_tokens_line or found.line
+        _add(fields, reader, found)
+    if marked and bare_tokens_line:
+        found.line = bare_tokens_line
+        raise found.problem(f"this record has no labels, though others have. {SHAPE}")
+    if first_line and not marked and not has_intents:
+        found.line = first_line
+        raise found.problem(f"no record has labels or spans, or an intent. {SHAPE}")
+    if hidden and not marked:
+        raise hidden
+
+
+def _records(text: str, found: Collector) -> Iterator[tuple[Record, Record]]:
+    """Each record, and its fields by their roles."""
     fields_of = cache(partial(_fields, found))
-    unmarked_from, marked, declined = None, False, 0
     for value in json_values(text, found):
-        for record in _unwrapped(value, found):
-            if record.get("answer") in ("reject", "ignore"):  # as Prodigy marks them
-                declined += 1
+        plain = type(value) is dict and value.keys().isdisjoint(WRAPPERS)
+        for record in (value,) if plain else _unwrapped(value, found):
+            if "data" in record and is_task(record):
+                if not (record := task_record(record, found)):
+                    continue
+            elif "answer" in record and is_declined(record, "record", found):
                 continue
             keys = fields_of(tuple(record)).items()
             fields = {role: record[key] for role, key in keys if record[key] is not None}
-            _add(fields, found)
-            marked = marked or "label" in fields or "spans" in fields
-            unmarked_from = unmarked_from or found.line
-    if declined:
-        records = counted(declined, "record")
-        found.remarks.append(f'{found.path}: passed over {records} marked "reject" or "ignore".')
-    if unmarked_from and not marked:
-        found.line = unmarked_from
-        raise found.problem(f"no record has labels or spans. {SHAPE}")
+            if "label" in fields and type(fields["label"]) is int and "intent" in fields:
+                del fields["label"]  # the intent's number
+            yield record, fields
 
 
-def _unwrapped(value: Any, found: Collector) -> Iterator[dict[str, Any]]:
+def _marked_texts(text: str, found: Collector) -> Iterator[MarkedText]:
+    for _, fields in _records(text, found):
+        marks = fields.get("spans", fields.get("label"))
+        if isinstance(fields.get("text"), str) and isinstance(marks, list):
+            yield fields["text"], marks
+
+
+def _bare_tokens(fields: Record, found: Collector) -> list[str]:
+    """The words of a record that has no raw text."""
+    if isinstance(fields.get("text"), str):
+        return []
+    words = fields.get("word", fields.get("text", []))
+    return words.split() if isinstance(words, str) else _strings(words, "tokens", found)
+
+
+def _unwrapped(value: Any, found: Collector) -> Iterator[Record]:
     records = [value]
     while isinstance(value, dict) and not value.keys().isdisjoint(WRAPPERS):
         if (
-            named("word", list(value))
+            is_task(value)
+            or named("word", list(value))
             or named("text", list(value))
             or found.reading.chosen.get("text") in value
         ):
@@ -79,7 +122,7 @@ def _fields(found: Collector, keys: tuple[str, ...]) -> dict[str, str]:
     return fields
 
 
-def _add(fields: dict[str, Any], found: Collector) -> None:
+def _add(fields: Record, reader: MarkReader, found: Collector) -> None:
     words, text, labels = fields.get("word"), fields.get("text"), fields.get("label")
     if isinstance(text, list) and words is None:
         words, text = text, None
@@ -102,14 +145,14 @@ def _add(fields: dict[str, Any], found: Collector) -> None:
         marks = fields.get("spans", labels or [])
         if not isinstance(marks, list):
             raise found.problem(f"the spans are {excerpt(marks)}. Give a list of them.")
-        words, labels = label_text(text, [as_span(mark, text, found) for mark in marks], found)
+        words, labels = label_text(text, marks and reader.spans(text, marks), found)
     else:
         raise found.problem(f"this record has no words with labels. {SHAPE}")
     extras: dict[str, Any] = {}
-    for role in fields.keys() & {"intent", "dialogue", "turn", "split"}:
-        value = fields[role]
-        extras[role] = value if type(value) is str else _strings([value], role, found)[0]
-    if isinstance(classes := fields.get("class"), list):
+    for role, value in fields.items():
+        if role in {"intent", "dialogue", "turn", "split"}:
+            extras[role] = value if type(value) is str else _strings([value], role, found)[0]
+    if "class" in fields and isinstance(classes := fields["class"], list):
         extras["classes"] = _strings(classes, "classes", found)
     if prompt := "dialogue" in fields and fields.get("prompt"):
         typed = tokenise(prompt).words if isinstance(prompt, str) else prompt

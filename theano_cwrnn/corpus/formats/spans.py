@@ -1,21 +1,13 @@
 """Turn raw text and character spans into words and IOB2 labels."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from operator import itemgetter
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from theano_cwrnn.corpus.formats.collector import Collector
 from theano_cwrnn.corpus.text import excerpt
 from theano_cwrnn.corpus.tokens import words_and_edges
 
 Span = tuple[int, int, str]  # start, end and slot
-SPAN_FIELDS = (
-    ("start", "start_offset", "start_char", "begin"),
-    ("end", "end_offset", "end_char", "exclusive_end"),
-    ("slot", "label", "entity", "type", "tag", "labels"),
-)
 
 
 def label_text(
@@ -54,35 +46,6 @@ def label_text(
             raise found.problem(f"the span {excerpt(text[start:end])} has an empty label. Name it.")
         labels[first:stop] = [f"B-{slot}"] + [f"I-{slot}"] * (stop - first - 1)
     return words, labels
-
-
-def as_span(mark: Any, text: str, found: Collector) -> Span:
-    """From ``[start, end, slot]``, or from an object with those fields under their usual names."""
-    try:
-        start, end, slot = _parts_of(tuple(mark))(mark) if type(mark) is dict else mark
-        if type(start) is not int or type(end) is not int:
-            start, end = (int(str(edge).removesuffix(".0")) for edge in (start, end))
-        if type(slot) is not str:
-            (slot,) = slot
-        slot = slot.strip()
-    except (AttributeError, KeyError, TypeError, ValueError):
-        message = f"{excerpt(mark)} is not a span. Give a start, an end and a label."
-        raise found.problem(message) from None
-    if type(mark) is not dict:
-        return start, end, slot
-    if type(said := mark.get("text")) is str and said.strip() != text[start:end].strip():
-        raise found.problem(
-            f"the span from {start} to {end} is {excerpt(text[start:end])}, not "
-            f"{excerpt(said)}. Count characters from 0, and end one past the last."
-        )
-    return start, end, with_role(slot, mark["role"]) if "role" in mark else slot
-
-
-@lru_cache
-def _parts_of(keys: tuple[str, ...]) -> Callable[[Any], Any]:
-    return itemgetter(
-        *(next((key for key in names if key in keys), names[0]) for names in SPAN_FIELDS)
-    )
 
 
 def with_role(slot: str, role: object) -> str:

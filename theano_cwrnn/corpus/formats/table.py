@@ -1,34 +1,33 @@
 """Read a spreadsheet's CSV or TSV, with columns for the sentence, the word and the label."""
 
 import csv
-import io
-import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, islice
 
+from theano_cwrnn.corpus.formats.cells import GUARDED, SEPARATORS, cell_reader, unguarded
 from theano_cwrnn.corpus.formats.collector import Collector
 from theano_cwrnn.corpus.formats.grid import SAMPLE_ROWS, Grid
 from theano_cwrnn.corpus.formats.groups import BREAK, Block, Row
+from theano_cwrnn.corpus.formats.intents import intent_table, read_intent_table
 from theano_cwrnn.corpus.formats.layout import Cells, holds_labels
 from theano_cwrnn.corpus.text import first_lines
 
 UNCLOSED = 'a quote opens a cell that does not close. Write the word " as """".'
-SEPARATORS = "\t,;|"
-# A spreadsheet would run such a cell, unless an apostrophe comes first.
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_GUARDED = re.compile(rf"'{FORMULA.pattern}")
 
 
 def read_table(text: str, found: Collector) -> None:
     """With no sentence column, an empty row ends a sentence."""
     opening = first_lines(text)
+    if table := intent_table(opening, found.reading):
+        return read_intent_table(text, table, found)
     separator = max(SEPARATORS, key=lambda mark: evidence(opening, mark))
     blocks = _blocks(text, separator, found)
-    if _GUARDED.search(text):
-        blocks = ((lines, list(map(_unguarded, rows))) for lines, rows in blocks)
+    if GUARDED.search(text):
+        blocks = ((lines, list(map(unguarded, rows))) for lines, rows in blocks)
     grid = Grid(blocks, _refit, found, table=True)
     divided = grid.has_breaks or grid.row_is_sentence or {"sentence", "turn"} & set(grid.layout)
-    if not divided and grid.width > len(grid.layout) and len(opening) > 2:
+    spare = grid.width > len(grid.layout) and len(opening) > 2
+    if spare and not divided and found.reading.split_after is None:
         raise found.problem(
             "nothing shows where sentences end. Name the column that numbers them, as in "
             "--columns sentence=1, or put an empty row after each."
@@ -44,14 +43,8 @@ def evidence(lines: list[str], separator: str | None) -> tuple[int, int]:
 
 
 def _blocks(text: str, separator: str, found: Collector) -> Iterator[Block]:
-    # Programs often write tabbed files with no quoting, in which a word may be a lone quote.
-    bare = separator == "\t" and '"' in text and any(s.count('"') % 2 for s in text.split("\n"))
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=separator,
-        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
-        skipinitialspace=separator != "\t" and f'{separator} "' in text[:1000],
-    )
+    padded = separator != "\t" and f'{separator} "' in text[:1000]
+    reader = cell_reader(text, separator, skipinitialspace=padded)
     while True:
         start = reader.line_num + 1
         rows: list[Cells] = []
@@ -79,10 +72,6 @@ def _blocks(text: str, separator: str, found: Collector) -> Iterator[Block]:
 
 def _height(cells: Cells) -> int:
     return 1 + "".join(cells).count("\n")
-
-
-def _unguarded(cells: Cells) -> Cells:
-    return [cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell for cell in cells]
 
 
 def _refit(row: Row, width: int) -> Cells:

@@ -1,0 +1,132 @@
+"""Read JSON's marks as spans, however the tool that made them names and counts things."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache, cached_property, lru_cache
+from itertools import islice
+from operator import itemgetter
+from typing import Any
+
+from theano_cwrnn.corpus.formats.collector import Collector
+from theano_cwrnn.corpus.formats.offsets import Offsets, from_utf16, proven_unit, units_differ
+from theano_cwrnn.corpus.formats.spans import Span, with_role
+from theano_cwrnn.corpus.text import excerpt
+
+MarkedText = tuple[str, list[Any]]
+START = ("start", "start_offset", "start_char", "begin")
+END = ("end", "end_offset", "end_char", "exclusive_end")
+SLOT = (
+    "slot", "label", "labels", "entity", "type", "tag",
+    "slot_name", "entity_type", "entity_group", "category", "class",
+)  # fmt: skip
+DECLINED = ("reject", "ignore")  # Prodigy's answers
+SAMPLE_MARKS = 200
+MALFORMED = (AttributeError, KeyError, TypeError, ValueError)
+
+
+def is_declined(value: dict[str, Any], noun: str, found: Collector) -> bool:
+    """Whether the annotator turned this record or span down. If so, it is counted."""
+    if declined := value.get("answer") in DECLINED:
+        found.pass_over(noun, 'marked "reject" or "ignore"')
+    return declined
+
+
+class MarkReader:
+    """`reread` goes through the file again, which settles what one mark leaves open."""
+
+    def __init__(
+        self, found: Collector, reread: Callable[[Collector], Iterable[MarkedText]]
+    ) -> None:
+        self._found, self._reread = found, reread
+        self._parts_of, self._slot_key = cache(self._find_parts), cache(self._find_slot_key)
+
+    def spans(self, text: str, marks: list[Any]) -> list[Span]:
+        """From ``[start, end, slot]``, or from objects with those fields under usual names."""
+        return [
+            self._span(mark, text)
+            for mark in marks
+            if not (type(mark) is dict and "answer" in mark)
+            or not is_declined(mark, "span", self._found)
+        ]
+
+    def _span(self, mark: Any, text: str) -> Span:
+        try:
+            start, end, slot = self._parts_of(tuple(mark))(mark) if type(mark) is dict else mark
+            if type(start) is not int or type(end) is not int:
+                start, end = _whole(start), _whole(end)
+            if type(slot) is not str:
+                (slot,) = slot
+            slot = slot.strip()
+        except MALFORMED:
+            message = f"{excerpt(mark)} is not a span. Give a start, an end and a label."
+            raise self._found.problem(message) from None
+        if not text.isascii() and units_differ(text, end) and self._unit == "utf-16":
+            start, end = from_utf16(text, start, end)
+        if type(mark) is not dict:
+            return start, end, slot
+        if type(said := mark.get("text")) is str and said.strip() != text[start:end].strip():
+            raise self._found.problem(
+                f"the span from {start} to {end} is {excerpt(text[start:end])}, not "
+                f"{excerpt(said)}. Count characters from 0, and end one past the last."
+            )
+        return start, end, with_role(slot, mark["role"]) if "role" in mark else slot
+
+    @cached_property
+    def _unit(self) -> str:
+        again = Collector(self._found.path, self._found.reading)
+        texts = (
+            (text, [offsets for mark in marks for offsets in _offsets(mark)])
+            for text, marks in self._reread(again)
+            if units_differ(text, len(text))
+        )
+        return again.reading.offsets or proven_unit(texts, again)
+
+    def _find_parts(self, keys: tuple[str, ...]) -> Callable[[Any], Any]:
+        rivals = tuple(key for key in SLOT if key in keys) or SLOT[:1]
+        return itemgetter(*_edge_keys(keys), self._slot_key(rivals) if rivals[1:] else rivals[0])
+
+    def _find_slot_key(self, rivals: tuple[str, ...]) -> str:
+        """Some tools call the slot "entity", and others give that name to the marked words."""
+        texts = self._reread(Collector(self._found.path, self._found.reading))
+        alike = (
+            (mark, _mentions(text, offsets))
+            for text, marks in texts
+            for mark in marks
+            if type(mark) is dict and mark.keys() >= set(rivals)
+            for offsets in _offsets(mark)
+        )
+        sample = list(islice(alike, SAMPLE_MARKS))
+        for key in rivals:
+            if 2 * sum(_folded(mark[key]) in mentions for mark, mentions in sample) < len(sample):
+                return key
+        return rivals[0]
+
+
+@lru_cache
+def _edge_keys(keys: tuple[str, ...]) -> list[str]:
+    return [next((key for key in names if key in keys), names[0]) for names in (START, END)]
+
+
+def _whole(number: object) -> int:
+    return int(str(number).removesuffix(".0"))
+
+
+def _offsets(mark: Any) -> Iterator[Offsets]:
+    """Nothing for a malformed mark, which is refused when its turn comes."""
+    with suppress(*MALFORMED):
+        if type(mark) is dict:
+            start, end = (_whole(mark[key]) for key in _edge_keys(tuple(mark)))
+            yield Offsets(start, end, list(mark.values()))
+        elif type(mark) is list:
+            start, end, _ = mark
+            yield Offsets(_whole(start), _whole(end))
+
+
+def _mentions(text: str, offsets: Offsets) -> set[str]:
+    """The marked words, in whichever unit the offsets are."""
+    start, end, _ = offsets
+    return {_folded(text[slice(*edges)]) for edges in ((start, end), from_utf16(text, start, end))}
+
+
+def _folded(value: object) -> str:
+    return "".join(str(value).casefold().split())
