@@ -1,11 +1,13 @@
 """Read a file or a folder, in whichever format it is."""
 
 import gc
-import re
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from theano_cwrnn.corpus.folders import files_by_split, not_one_corpus
 from theano_cwrnn.corpus.formats.bos_eos import read_bos_eos
 from theano_cwrnn.corpus.formats.collector import Collector
 from theano_cwrnn.corpus.formats.columns import read_columns, read_media
@@ -16,13 +18,10 @@ from theano_cwrnn.corpus.formats.records import read_records
 from theano_cwrnn.corpus.formats.sgd import read_sgd
 from theano_cwrnn.corpus.formats.table import read_table
 from theano_cwrnn.corpus.reading import Reading
-from theano_cwrnn.corpus.roles import SPLITS, splits_named
 from theano_cwrnn.corpus.source import Source
 from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.corpus.text import decode, read_bytes
 from theano_cwrnn.errors import UserError
-
-NOT_DATA = re.compile(r"[._~]|readme|licen[cs]e|schema\.json$|.*\.(md|rst|py|sh|ipynb)$", re.I)
 
 
 def _read_rasa(text: str, found: Collector) -> None:
@@ -46,22 +45,14 @@ TEXT_READERS: dict[str, Callable[[str, Collector], None]] = {
 
 def read_path(path: Path, reading: Reading) -> Source:
     """A folder's files are its splits if their names say so. Otherwise they are read as one."""
-    if not path.is_dir() or parallel_files(path):
+    if not path.is_dir():
         return read_file(path, reading)
-    entries = _entries(path)
-    chosen = {split: [e for e in entries if splits_named(e.name) == [split]] for split in SPLITS}
-    if not any(chosen.values()) or len(entries) == 1:
-        return _read_together(path, reading)
-    for split, rivals in chosen.items():
-        if len(rivals) > 1:
-            raise UserError(
-                f"{path} has more than one {split} split: {rivals[0].name} and {rivals[1].name}. "
-                "Keep one in the folder, or give the files themselves."
-            )
-    parts = {split: _read_together(found[0], reading) for split, found in chosen.items() if found}
-    unread = [entry.name for entry in entries if [entry] not in chosen.values()]
-    remarks = [f"{path}: {', '.join(unread)} named no split, and went unread."] if unread else []
-    return _joined(list(parts.values()), {n: part.sentences for n, part in parts.items()}, remarks)
+    files, remarks = files_by_split(path, reading.encoding)
+    parts = {split: _read_together(path, paths, reading) for split, paths in files.items()}
+    if len(parts) > 1:
+        return _joined(parts.values(), {n: part.sentences for n, part in parts.items()}, remarks)
+    (whole,) = parts.values()
+    return replace(whole, remarks=(*remarks, *whole.remarks))
 
 
 @contextmanager
@@ -99,26 +90,18 @@ def read_content(content: bytes, path: Path, reading: Reading) -> Source:
     return found.source(name)
 
 
-def _entries(folder: Path) -> list[Path]:
-    entries = sorted(entry for entry in folder.iterdir() if not NOT_DATA.match(entry.name))
-    return [e for e in entries if e.is_dir() or e not in parallel_files(e)[1:]]
-
-
-def _read_together(path: Path, reading: Reading) -> Source:
-    if not path.is_dir() or parallel_files(path):
-        return read_file(path, reading)
-    parts = [read_file(entry, reading) for entry in _entries(path) if entry.is_file()]
+def _read_together(folder: Path, paths: list[Path], reading: Reading) -> Source:
+    parts = {path: read_file(path, reading) for path in paths}
     if len(parts) == 1:
-        return parts[0]
-    if not parts or any(part.divided for part in parts):
-        raise UserError(
-            f"{path} is not one corpus. Give one file, or a folder whose files or folders are "
-            "named train, dev or valid, and test."
-        )
-    sentences = (s.apart(str(s.file and s.file.name)) for part in parts for s in part.sentences)
-    return _joined(parts, {"train": tuple(sentences)}, [])
+        return parts[paths[0]]
+    if any(part.divided for part in parts.values()):
+        raise not_one_corpus(folder)
+    top = os.path.commonpath(paths)
+    names = {path: path.relative_to(top).as_posix() for path in paths}
+    sentences = (s.apart(names[path]) for path, part in parts.items() for s in part.sentences)
+    return _joined(parts.values(), {"train": tuple(sentences)}, [])
 
 
-def _joined(parts: list[Source], splits: dict[str, Split], remarks: list[str]) -> Source:
+def _joined(parts: Collection[Source], splits: dict[str, Split], remarks: list[str]) -> Source:
     formats = ", ".join(dict.fromkeys(part.format for part in parts))
     return Source(formats, splits, (*remarks, *(r for part in parts for r in part.remarks)))

@@ -36,3 +36,9 @@ def named(role: str, names: Sequence[str]) -> list[int]:
 def splits_named(name: str) -> list[str]:
     """The splits that a name such as ``wnut17train.conll`` or ``dev`` speaks of."""
     return [split for split in SPLITS if re.search(f"({_SPLITS[split]})(?![a-z])", name.lower())]
+
+
+def topic(name: str) -> str:
+    """What a file's name says besides its split: "book" for ``book_train.yml``."""
+    stem = re.sub(r"\.(?!(train|dev|val|test))\w+$", "", name.lower().removesuffix(".gz"))
+    return re.sub(rf"{'|'.join(_SPLITS.values())}|data|set|nlu|[\W\d_]", "", stem)

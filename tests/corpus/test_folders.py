@@ -1,0 +1,110 @@
+import pytest
+
+from theano_cwrnn.corpus.loading import load_source
+from theano_cwrnn.errors import UserError
+
+RULES = 'version: "3.1"\nrules:\n- rule: answer\n  steps:\n  - intent: go\n  - action: utter_ok\n'
+SYNONYMS = "nlu:\n- synonym: Faro\n  examples: |\n    - FAO\n"
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Each of the names holds one sentence. Gives the names read in each split, and the remarks."""
+
+    def save_and_load(names, others=None):
+        nlu = "nlu:\n- intent: go\n  examples: |\n    - to [Faro](city)\n"
+        data = {name: nlu if name.endswith(".yml") else "Faro B-city\n" for name in names.split()}
+        for name, content in (data | (others or {})).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(content)
+        source = load_source(tmp_path)
+        read = [
+            " ".join(sentence.file.relative_to(tmp_path).as_posix() for sentence in split)
+            for split in source.splits.values()
+        ]
+        return read, " ".join(source.remarks)
+
+    return save_and_load
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "a.yml more/b.yml more/still/c.txt",
+        "book_train.yml greet.yml",
+        "book_train.txt greet.txt",
+        "book_train.txt test_drive.txt greet.txt",
+        "book_train.yml cancel_train.yml",
+        "book_train.yml test_drive.yml",
+        "book_train.yml book_test.yml greet.yml",
+        "book_train/nlu.yml greet/nlu.yml",
+        "hotel.yml train.yml",
+        "greet.yml license_plate.yml",
+    ],
+)
+def test_topics_and_subfolders_are_read_as_one(names, load):
+    splits, remarks = load(names)
+    assert splits == [" ".join(sorted(names.split()))]
+    assert ("taken for a topic" in remarks) == ("train" in names)
+
+
+@pytest.mark.parametrize(
+    "splits",
+    [
+        ["train.yml", "test.yml"],
+        ["training_data.yml", "test_data.yml"],
+        ["hwu_train.yml", "hwu_dev.yml", "hwu_test.yml"],
+        ["wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated"],
+        ["train/a.txt train/more/b.txt", "test/c.txt"],
+        ["v1/eng.train", "v1/eng.testa", "v1/eng.testb"],
+        ["x/train.txt", "y/test.txt"],
+    ],
+)
+def test_splits_are_found_at_any_depth(splits, load):
+    assert load(" ".join(splits)) == (splits, "")
+
+
+def test_a_lone_test_file_is_neither_trained_on_nor_all_that_is_read(load):
+    splits, remarks = load("nlu.yml test_data.yml")
+    assert splits == ["nlu.yml", "test_data.yml"]
+    assert "nlu.yml" in remarks
+
+
+@pytest.mark.parametrize("names", ["en/train.txt fr/train.txt fr/test.txt", "a.txt v/dev v/train"])
+def test_several_corpora_are_not_merged(names, load):
+    with pytest.raises(UserError, match=r"more than one train split|not one corpus"):
+        load(names)
+
+
+def test_whatever_is_not_read_is_named(load, tmp_path):
+    others = {"train/README.md": "", "train/x/_old.txt": "", ".git/HEAD": "", "old/a.txt": ""}
+    (tmp_path / "again").symlink_to(tmp_path)
+    splits, remarks = load("train/a.txt test.txt", others)
+    assert splits == ["train/a.txt", "test.txt"]
+    for name in ("train/README.md", "train/x/_old.txt", ".git/", "old/", "again/"):
+        assert name in remarks
+
+
+def test_so_is_whatever_lies_beside_parallel_files(load):
+    splits, remarks = load("more/a.txt", {"seq.in": "hi", "seq.out": "O", "label": "greet"})
+    assert splits == ["seq.in"]
+    assert "passed over more/," in remarks
+
+
+def test_rasas_rules_stories_and_synonyms_are_passed_over(load):
+    others = {"rules/rules.yml": RULES, "test_stories.yml": RULES, "nlu/synonyms.yml": SYNONYMS}
+    splits, remarks = load("nlu/nlu.yml", others)
+    assert splits == ["nlu/nlu.yml"]
+    assert all(name in remarks for name in others)
+
+
+def test_a_rasa_project_is_read_from_its_data_folder(load):
+    others = dict.fromkeys(["config.yml", "domain.yml", "Dockerfile", "models/a.tar.gz"], "a: b")
+    splits, remarks = load("data/nlu.yml", others)
+    assert splits == ["data/nlu.yml"]
+    assert "Dockerfile, config.yml, domain.yml, models/" in remarks
+
+
+def test_dialogues_of_two_subfolders_stay_apart_though_their_files_share_a_name(load, tmp_path):
+    load("", dict.fromkeys(["a/x.txt", "b/x.txt"], "# dialogue = 1\nhi O\n"))
+    assert len({sentence.turn.dialogue for sentence in load_source(tmp_path).sentences}) == 2

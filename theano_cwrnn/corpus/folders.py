@@ -1,0 +1,126 @@
+"""Which files under a folder are data, and the split that each belongs to."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from theano_cwrnn.corpus.formats.parallel import parallel_files
+from theano_cwrnn.corpus.roles import SPLITS, splits_named, topic
+from theano_cwrnn.corpus.text import decode, read_bytes
+from theano_cwrnn.errors import UserError
+
+NOT_DATA = re.compile(
+    r"[._~]|readme|licen[cs]e(-[\w.]+|\.txt)?$|schema\.json$|.*\.(md|rst|py|sh|ipynb)$",
+    re.IGNORECASE,
+)
+YAML = (".yml", ".yaml")
+MOST_NAMED = 20  # in one remark
+
+Files = list[Path]
+
+
+def files_by_split(folder: Path, encoding: str) -> tuple[dict[str, Files], list[str]]:
+    """The files to read, and remarks that name all the rest."""
+    others: Files = []
+    files = list(_data_files(folder, encoding, others, set()))
+    remarks = [f"{folder}: passed over {_listed(others, folder)}, as not data."] if others else []
+    if not files:
+        raise not_one_corpus(folder, *remarks)
+    for depth in range(1, max(len(file.relative_to(folder).parts) for file in files) + 1):
+        entries = defaultdict[Path, Files](list)
+        for file in files:
+            entries[folder.joinpath(*file.relative_to(folder).parts[:depth])].append(file)
+        if not (chosen := _named_splits(folder, entries, top=depth == 1)):
+            continue
+        splits = {split: entries[entry] for split, entry in chosen.items()}
+        rest = [entry for entry in entries if entry not in chosen.values()]
+        if rest and chosen.keys() in ({"valid"}, {"test"}):
+            splits = {"train": [file for entry in rest for file in entries[entry]], **splits}
+            remarks.append(
+                f"{folder}: {_listed(rest, folder)} named no split, so is training data."
+            )
+        elif rest and depth > 1:
+            raise not_one_corpus(folder)
+        elif rest:
+            remarks.append(f"{folder}: {_listed(rest, folder)} named no split, and went unread.")
+        return splits, remarks
+    shared = len(Path(os.path.commonpath(files)).parts)
+    if topics := [file for file in files if any(map(splits_named, file.parts[shared:]))]:
+        remarks.append(
+            f"{folder}: the name of {_listed(topics, folder)} was taken for a topic, so all files "
+            "were read as one. For splits, call them train, dev and test."
+        )
+    return {"train": files}, remarks
+
+
+def not_one_corpus(folder: Path, *remarks: str) -> UserError:
+    advice = (
+        f"{folder} is not one corpus. Give one file, or a folder whose files or folders are "
+        "named train, dev or valid, and test."
+    )
+    return UserError(" ".join([advice, *remarks]))
+
+
+def _data_files(folder: Path, encoding: str, others: Files, seen: set[Path]) -> Iterator[Path]:
+    """Adds what is not data to `others`. Parallel files go by the first of them."""
+    seen.add(folder.resolve())  # A link may lead back.
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise UserError(f"Cannot read {folder}: {error.strerror}.") from None
+    names = {entry.name for entry in entries}
+    # Beside its data, a Rasa project has settings, code and trained models.
+    is_project = {"config.yml", "data"} <= names and bool({"domain.yml", "domain"} & names)
+    if parallel := parallel_files(folder):
+        yield parallel[0]
+    for entry in entries:
+        if entry in parallel or (entry.is_file() and entry in parallel_files(entry)[1:]):
+            continue
+        if parallel or NOT_DATA.match(entry.name) or (is_project and entry.name != "data"):
+            others.append(entry)
+        elif entry.is_dir() and entry.resolve() not in seen:
+            yield from _data_files(entry, encoding, others, seen)
+        elif entry.is_file() and not _is_yaml_with_no_examples(entry, encoding):
+            yield entry
+        else:
+            others.append(entry)
+
+
+def _is_yaml_with_no_examples(file: Path, encoding: str) -> bool:
+    """Such as Rasa's rules, stories, domain and synonyms."""
+    if file.suffix.lower() not in YAML:
+        return False
+    text = decode(read_bytes(file), file, encoding)
+    return not all(re.search(rf"(?i)\b{key}[\"']? *:", text) for key in ("intent", "examples"))
+
+
+def _named_splits(folder: Path, entries: dict[Path, Files], *, top: bool) -> dict[str, Path]:
+    """Nothing if the names are those of topics, as ``book_train.yml`` is beside ``greet.yml``."""
+    named = {entry: found[0] for entry in entries if len(found := splits_named(entry.name)) == 1}
+    by_topic = all(file.suffix.lower() in YAML for files in entries.values() for file in files)
+    topics = {(topic(entry.name), split) for entry, split in named.items()}
+    # A name that says more than its split is borne out by another split of the same name.
+    sure = {name for name, _ in topics if not name or sum((name, s) in topics for s in SPLITS) > 1}
+    all_named = len(named) == len(entries)
+    if by_topic or len(set(named.values())) < 2 or not (sure or all_named):
+        kept = sure if all_named else {""}
+        named = {entry: split for entry, split in named.items() if topic(entry.name) in kept}
+    if len(entries) == 1 or (set(named.values()) == {"train"} and (by_topic or not top)):
+        return {}
+    chosen = {split: [entry for entry in named if named[entry] == split] for split in SPLITS}
+    for split, rivals in chosen.items():
+        if len(rivals) > 1:
+            first, second = (entry.relative_to(folder) for entry in rivals[:2])
+            raise UserError(
+                f"{folder} has more than one {split} split: {first} and {second}. "
+                "Keep one in the folder, or give the files themselves."
+            )
+    return {split: found[0] for split, found in chosen.items() if found}
+
+
+def _listed(paths: Files, folder: Path) -> str:
+    names = [f"{path.relative_to(folder)}{'/' * path.is_dir()}" for path in paths[:MOST_NAMED]]
+    more = len(paths) - len(names)
+    return ", ".join(names) + (f" and {more:,} more" if more else "")
