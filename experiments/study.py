@@ -13,8 +13,9 @@ from theano_cwrnn.cli.script import committed_results, launch
 from theano_cwrnn.corpus import Corpus, load_corpus
 from theano_cwrnn.devices import CPU
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.files import write_json
 from theano_cwrnn.settings import THESIS, Settings
-from theano_cwrnn.study import published, slides, tuned
+from theano_cwrnn.study import corpora, model_defaults, published, slides, tuned
 from theano_cwrnn.study.alternatives import alternatives
 from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
 from theano_cwrnn.study.placement import Placement
@@ -49,24 +50,26 @@ class Part(str, Enum):
     TUNED_CLOCKWORK_SEARCH = "tuned-clockwork-search"
     TUNED_CLOCKWORK = "tuned-clockwork"
     TUNED_SPEED = "tuned-speed"
+    CORPORA = "corpora"
+    DEFAULTS = "defaults"
 
 
 PAIRED = {Part.SEEDS, Part.SLIDES_SEEDS, Part.SLIDES_REFIT, Part.SLIDES_CLOCKWORK}
 
 
 def slides_plan(part: Part, atis: Corpus, results: Results) -> Plan:
-    corpora = [atis, load_corpus(slides.FLIGHTS)]
+    both = [atis, load_corpus(slides.FLIGHTS)]
     if part is Part.SLIDES_SEARCH:
-        return slides.search_plan(corpora, slides.ORDER)
+        return slides.search_plan(both, slides.ORDER)
     if part is Part.SLIDES_CLOCKWORK_SEARCH:
-        return slides.search_plan(corpora, slides.CLOCKWORK)
+        return slides.search_plan(both, slides.CLOCKWORK)
     if part is Part.SLIDES_CLOCKWORK:
         search = results.read(Part.SLIDES_CLOCKWORK_SEARCH.value)
-        return slides.seeds_plan(corpora, slides.CLOCKWORK, search, SEEDS)
+        return slides.seeds_plan(both, slides.CLOCKWORK, search, SEEDS)
     search = results.read(Part.SLIDES_SEARCH.value)
     if part is Part.SLIDES_REFIT:
         return slides.refit_plan(atis, search, SEEDS)
-    return slides.seeds_plan(corpora, slides.ORDER, search, SEEDS)
+    return slides.seeds_plan(both, slides.ORDER, search, SEEDS)
 
 
 def tuned_plan(part: Part, atis: Corpus, results: Results) -> Plan:
@@ -95,6 +98,8 @@ def plan_for(part: Part, experiment: Experiment, results: Results) -> Plan:
         return slides_plan(part, experiment.corpus, results)
     if part.value.startswith(("tuned", "ablation")):
         return tuned_plan(part, experiment.corpus, results)
+    if part is Part.DEFAULTS:
+        return model_defaults.plan(experiment.corpus, 1, model_defaults.EPOCHS)
     if part is Part.SEARCH:
         return experiment.search([Settings(model, "thesis") for model in published.SCORES], TRIALS)
     chosen = results.chosen()
@@ -140,6 +145,11 @@ def main(
             times = epoch_times(experiment.corpus, timed_settings(part, results), TIMED_PASSES)
             times.write(results, part.value)
             results.note_provenance(part.value, command, [commit()])
+        elif part is Part.CORPORA:
+            data = list(map(load_corpus, corpora.CORPORA))
+            runs = refuse_crashes(experiment.run(corpora.plan(data, SEEDS_A_CLAIM, tuned.RECIPE)))
+            write_json(results.folder / corpora.PEER_FILE, corpora.peer_scores(data, experiment))
+            results.write(part.value, runs, command, detail=False)
         else:
             runs = refuse_crashes(experiment.run(plan_for(part, experiment, results)))
             results.write(part.value, runs, command, detail=part in PAIRED)

@@ -6,6 +6,7 @@ from io import TextIOBase
 
 from theano_cwrnn.corpus.sentence import Sentence
 from theano_cwrnn.corpus.streams import MAX_LINE_CHARACTERS, line_too_long
+from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.errors import UserError
 
 MAX_TAGGED_WORDS = MAX_LINE_CHARACTERS  # any character can be a word
@@ -31,8 +32,8 @@ def check_words(sentences: Sequence[Sequence[str]]) -> None:
             )
 
 
-def check_training(sentences: Sequence[Sentence], labels: Sequence[str]) -> None:
-    """Refuse sentences that are too long to learn, or labels that are too many."""
+def check_training(sentences: Sequence[Sentence], vocabulary: Vocabulary) -> None:
+    """Refuse sentences that are too long to learn, or labels or intents that are too many."""
     for sentence in sentences:
         if len(sentence.words) > MAX_TRAINING_WORDS:
             raise UserError(
@@ -40,11 +41,13 @@ def check_training(sentences: Sequence[Sentence], labels: Sequence[str]) -> None
                 f"{MAX_TRAINING_WORDS:,} for training. Split it into shorter sentences: "
                 "in a file of columns, an empty line ends each."
             )
-    if len(labels) > MAX_LABELS:
+    for kind, labels in {"labels": vocabulary.labels, "intents": vocabulary.intents}.items():
+        if len(labels) <= MAX_LABELS:
+            continue
         source = sentences[0].file or "The training data"
         examples = ", ".join(repr(label[:40]) for label in labels[1 :: len(labels) // 3][:3])
         raise UserError(
-            f"{source} gives {len(labels):,} labels, such as {examples}, over the limit of "
+            f"{source} gives {len(labels):,} {kind}, such as {examples}, over the limit of "
             f"{MAX_LABELS:,}. The usual cause is a wrong column, of words or ids: check with "
             "cwrnn inspect, and name the right one with --columns."
         )

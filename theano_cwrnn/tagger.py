@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from theano_cwrnn.corpus.splitting import Splitter
 from theano_cwrnn.dialogue import Dialogue
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.evaluation import Evaluation, Score
+from theano_cwrnn.limits import check_line, check_words, line_batches
 from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.storage import damaged, read_weights, write_weights
@@ -28,7 +28,6 @@ from theano_cwrnn.training.members import scatter
 from theano_cwrnn.training.pretrained import Pretrained
 
 MODEL_FILE = "model.safetensors"
-LINES_A_BATCH = 2048
 
 Words = Iterable[Sequence[str]]
 Turns = Sequence[Turn | None] | None
@@ -127,10 +126,8 @@ class Tagger:
         """`tag` for each line, less its line break. It reads ahead, to work in batches."""
         if isinstance(lines, str):
             raise UserError("Give tag_lines a list of lines, or give tag this one.")
-        waiting = iter(lines)
-        while batch := list(islice(waiting, LINES_A_BATCH)):
-            _require_text(batch)
-            yield from self._tag([line.rstrip("\r\n") for line in batch])
+        for batch in line_batches(lines):
+            yield from self._tag(batch)
 
     def dialogue(self) -> Dialogue:
         """Begin a dialogue, to be tagged turn by turn."""
@@ -185,6 +182,7 @@ class Tagger:
 
     def _tag(self, texts: Sequence[str], turns: Turns = None) -> list[Tagged]:
         _require_text(texts)
+        check_line(max(texts, key=len, default=""))
         tokens = list(map(self._splitter.split, texts))
         predictions = self.analyse(list(map(words_of, tokens)), turns)
         return [
@@ -194,6 +192,7 @@ class Tagger:
     def _encode(self, sentences: Words, turns: Turns) -> Encoded:
         if not all(map(are_strings, sentences := list(sentences))):
             raise UserError('Give a list of sentences, each a list of words: [["to", "boston"]].')
+        check_words(sentences)
         return encode(sentences, self.vocabulary, turns)
 
     def _labels(self, encoded: Encoded, ids: list[int]) -> list[Sequence[str]]:

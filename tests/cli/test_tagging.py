@@ -200,3 +200,16 @@ def test_pairs_in_memory_train_and_score_as_their_file_does(tmp_path):
 def test_a_bad_pair_in_memory_is_named(pair):
     with pytest.raises(UserError, match="index 1"):
         Tagger.train([(["a"], ["O"]), pair])
+
+
+def test_the_api_refuses_what_is_over_the_limits(model):
+    tagger, long = Tagger.load(model), "to " * 200_000
+    for call in tagger.tag, tagger.dialogue().tag:
+        with pytest.raises(UserError, match="over the limit"):
+            call(long)
+    with pytest.raises(UserError, match="Line 2 is over the limit"):
+        list(tagger.tag_lines(["to vienna", long]))
+    with pytest.raises(UserError, match="600,000 words"):
+        tagger.predict([list(long)])
+    with pytest.raises(UserError, match="wrong column"):
+        Tagger.train([(["to"], [f"B-{number}"]) for number in range(3000)])

@@ -6,7 +6,7 @@ import pytest
 import conlleval
 from theano_cwrnn.corpus import UNKNOWN, Sentence, load_corpus
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.training.augmenting import drop_words, repeated, swap_values
+from theano_cwrnn.training.augmenting import drop_words, repeated, swap_affixes, swap_values
 from theano_cwrnn.training.encoding import Encoded, encode_examples
 from theano_cwrnn.training.fitting import fit_vocabulary
 
@@ -50,6 +50,18 @@ def test_rare_words_are_hidden_most_and_keep_their_spelling():
     assert hidden[seen == 1].mean() == pytest.approx(0.25, abs=0.03)
     assert hidden[seen > 100].mean() < 0.01
     assert np.array_equal(before[:, 1:], after[:, 1:])
+
+
+def test_only_hidden_words_borrow_affixes_and_only_from_each_other():
+    rng = np.random.default_rng(0)
+    dropped = drop_words(repeated(EXAMPLES, 20), VOCABULARY, 0.25, rng, 20)
+    before = dropped.columns["features"]
+    after = swap_affixes(dropped, VOCABULARY, 0.5, rng).columns["features"]
+    hidden = before[:, 0] == VOCABULARY.words.index(UNKNOWN)
+    assert np.array_equal(before[~hidden], after[~hidden])
+    assert np.array_equal(before[:, :2], after[:, :2])
+    assert set(map(tuple, after[hidden, 2:])) <= set(map(tuple, before[hidden, 2:]))
+    assert (before != after).any(axis=1)[hidden].mean() == pytest.approx(0.48, abs=0.04)
 
 
 def test_a_value_sets_its_bit_of_history_at_its_last_word_swapped_or_not():

@@ -1,6 +1,7 @@
 """``cwrnn search``"""
 
 import shlex
+from collections.abc import Iterable
 from typing import Annotated
 
 from typer import Option
@@ -15,6 +16,7 @@ from theano_cwrnn.study.placement import Placement
 from theano_cwrnn.study.records import Record, best_on_validation
 from theano_cwrnn.study.space import searched_settings
 from theano_cwrnn.study.table import NOTHING, Table, number
+from theano_cwrnn.training.demands import require_trainable
 
 
 @options.with_reading
@@ -46,14 +48,18 @@ def search(
     base = Settings.from_dict(chosen)
     placement = Placement(jobs, scheduler, device)
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
+    require_trainable(corpus, base)
     name = f"search-{base.model}-{base.recipe}"
     experiment = Experiment.open(name, corpus, out, placement, say, epochs=base.epochs, seed=seed)
     plan = experiment.search([base], trials)
     records = experiment.run(plan)[base.model]
 
     names = searched_settings(base)
-    ranked = sorted(enumerate(records, start=1), key=lambda pair: -pair[1].valid_f1)
-    rows = [[str(trial), *_cells(record, names)] for trial, record in ranked]
+    ranked = sorted(enumerate(records, start=1), key=lambda pair: -pair[1].valid_score)
+    scores = {"Validation F1": "valid_f1"}
+    if any(record.valid_intent_accuracy is not None for record in records):
+        scores["Intent accuracy"] = "valid_intent_accuracy"
+    rows = [[str(trial), *_cells(record, names, scores.values())] for trial, record in ranked]
     notes, best = [], None
     if any(record.finished for record in records):
         best = best_on_validation(records).settings.to_dict()
@@ -62,10 +68,10 @@ def search(
         given = [f"--{k.replace('_', '-')} {shlex.quote(str(v))}" for k, v in flags.items() if v]
         notes.append(f"Train the best: cwrnn train {shlex.quote(data)} {' '.join(given)} --out DIR")
     title = f"{base.row.title} on {corpus.title}, ranked on validation"
-    table = Table(title, ["Trial", *names, "Validation F1", "Status"], rows, notes)
+    table = Table(title, ["Trial", *names, *scores, "Status"], rows, notes)
     conclude(experiment, plan, table, best=best)
 
 
-def _cells(record: Record, names: list[str]) -> list[str]:
-    f1 = number(record.valid_f1) if record.finished else NOTHING
-    return [*(str(getattr(record.settings, name)) for name in names), f1, record.status]
+def _cells(record: Record, names: list[str], scores: Iterable[str]) -> list[str]:
+    shown = [number(getattr(record, score)) if record.finished else NOTHING for score in scores]
+    return [*(str(getattr(record.settings, name)) for name in names), *shown, record.status]

@@ -24,10 +24,11 @@ class Mirror:
 
     url: str
     sha256: str
+    saved_as: str = ""  # in place of the name in the address
 
     @property
     def file_name(self) -> str:
-        return self.url.rpartition("/")[2]
+        return self.saved_as or self.url.rpartition("/")[2]
 
 
 def fetch(corpus: str, *mirrors: Mirror) -> Path:

@@ -1,22 +1,9 @@
 """Queries to a home assistant, with 64 intents (Liu et al., 2019): the first of their ten folds."""
 
-from dataclasses import dataclass
-
-from theano_cwrnn.corpus import downloads
-from theano_cwrnn.corpus.downloads import GITHUB, fetch
+from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
 from theano_cwrnn.corpus.opening import read_file
 from theano_cwrnn.corpus.splits import Corpus, hold_out
 from theano_cwrnn.corpus.vocabulary import Vocabulary
-
-
-@dataclass(frozen=True)
-class Mirror(downloads.Mirror):
-    saved_as: str = ""
-
-    @property
-    def file_name(self) -> str:
-        return self.saved_as
-
 
 STAMP = "2018_03_22-13_01_25_169"
 FOLDER = (

@@ -23,7 +23,8 @@ def as_corpus(examples: Examples) -> Corpus:
     if not (sentences := tuple(s for s in as_sentences(examples) if s.words)):
         raise UserError("There are no sentences to train on.")
     train, valid = hold_out(sentences, seed=0)
-    return Corpus("sentences in memory", train, valid, (), Vocabulary.from_training(train))
+    vocabulary, held_out = Vocabulary.from_training(train), valid is not train
+    return Corpus("sentences in memory", train, valid, (), vocabulary, held_out=held_out)
 
 
 def are_strings(values: object) -> bool:

@@ -20,6 +20,7 @@ UNKNOWN = "<UNK>"
 
 # In fewer tokens than this most words occur once, so a corpus cannot spare them.
 TINY_CORPUS = 1000
+LONGEST_REMEMBERED = 100  # characters, so that the cache of features stays small
 
 NORMALISATIONS: dict[str, Callable[[str], str]] = {
     "none": lambda word: word,
@@ -104,14 +105,14 @@ class Vocabulary:
         words = self._word_index
         ids = {spelling: i for i, spelling in enumerate(self.spellings, len(words))}
 
-        @lru_cache(2**16)
         def features(word: str) -> bytes:
             form = self._form(word)
             spelt = spellings(form, word if self.cased else form) if ids else []
             row = [words.get(form, words[UNKNOWN]), *[ids.get(each, -1) for each in spelt]]
             return array("i", row).tobytes()
 
-        return features
+        remembered = lru_cache(2**16)(features)
+        return lambda word: remembered(word) if len(word) <= LONGEST_REMEMBERED else features(word)
 
     @cached_property
     def _word_index(self) -> dict[str, int]:

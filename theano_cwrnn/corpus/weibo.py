@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from theano_cwrnn.corpus.downloads import GITHUB, fetch
-from theano_cwrnn.corpus.hwu64 import Mirror
+from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
 from theano_cwrnn.corpus.opening import read_file
 from theano_cwrnn.corpus.splits import Corpus, Split
 from theano_cwrnn.corpus.vocabulary import Vocabulary

@@ -28,6 +28,7 @@ CORPORA = (
 )
 FASTER, NO_DROPOUT = "3 × the rate", "no dropout"
 LEAST_SHARE = 0.75  # of the default's F1. A stressed run that ends below it has collapsed
+PEER_FILE = "corpora-crfsuite.json"  # among the committed results
 
 PeerScores = Mapping[str, float]  # by the corpus's name
 

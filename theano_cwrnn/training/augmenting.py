@@ -6,6 +6,7 @@ from theano_cwrnn.corpus import UNKNOWN, Vocabulary
 from theano_cwrnn.training.encoding import Encoded, spans_of
 
 _OF_THE_WORD = ("words", "features")  # other columns belong to its place in the sentence
+_FIRST_AFFIX = 2  # among the features, after the word and its shape
 
 
 def repeated(examples: Encoded, times: int) -> Encoded:
@@ -54,6 +55,21 @@ def drop_words(
     counts = np.bincount(words)[words] / times
     hidden = rng.random(len(words)) < rate / (rate + (1 - rate) * counts)
     features[hidden, 0] = vocabulary.words.index(UNKNOWN)
+    return Encoded(examples.columns | {"features": features}, examples.spans)
+
+
+def swap_affixes(
+    examples: Encoded, vocabulary: Vocabulary, rate: float, rng: np.random.Generator
+) -> Encoded:
+    """Give a share of the hidden words the affixes of another hidden word.
+
+    A word's own affixes were trained on it, and give it away. The network would learn to trust
+    affixes far more than those of a new word deserve.
+    """
+    features = examples.columns["features"].copy()
+    hidden = np.flatnonzero(features[:, 0] == vocabulary.words.index(UNKNOWN))
+    takers = hidden[rng.random(len(hidden)) < rate]
+    features[takers, _FIRST_AFFIX:] = features[rng.choice(hidden, len(takers)), _FIRST_AFFIX:]
     return Encoded(examples.columns | {"features": features}, examples.spans)
 
 

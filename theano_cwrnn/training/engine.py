@@ -99,6 +99,8 @@ class Engine:
 
         if self._on_device:  # which has its own way to run many at once
             results = list(map(read_piece, groups.pieces(WORDS_ON_A_DEVICE)))
+        elif np.diff(groups.spans).max() > WORDS_ON_A_CORE:  # Threads would multiply its memory.
+            results = list(map(read_piece, groups.pieces(WORDS_ON_A_CORE)))
         else:
             results = on_all_cores(read_piece, list(groups.pieces(WORDS_ON_A_CORE)))
         return Readout(*(_in_order(np.concatenate(r), origins) for r in zip(*results, strict=True)))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theano_cwrnn.corpus import Sentence, Vocabulary
+from theano_cwrnn.limits import check_training
 from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.encoding import Encoded, encode_examples
@@ -34,6 +35,7 @@ class Learner:
     ) -> None:
         self.settings, self.sentences = settings, sentences
         self.vocabulary = vocabulary = fit_vocabulary(settings, vocabulary, sentences)
+        check_training(sentences, vocabulary)
         self.embeddings = {w: row for w, row in (embeddings or {}).items() if vocabulary.knows(w)}
         self.recipe = (Tuned if settings.uses_adam else Recipe)(settings, vocabulary)
         self.network = Network.of(settings, vocabulary)

@@ -9,12 +9,19 @@ from theano_cwrnn.backend import aligned
 from theano_cwrnn.corpus import Vocabulary
 from theano_cwrnn.network import Weights
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.training.augmenting import drop_spellings, drop_words, repeated, swap_values
+from theano_cwrnn.training.augmenting import (
+    drop_spellings,
+    drop_words,
+    repeated,
+    swap_affixes,
+    swap_values,
+)
 from theano_cwrnn.training.encoding import Encoded
 from theano_cwrnn.training.updates import empty_memory
 
 # A smaller corpus is gone through several times an epoch, so that one schedule fits all sizes.
 LEAST_SENTENCES, ENOUGH_WORDS, MOST_PASSES = 1500, 40_000, 20
+SWAPPED_AFFIXES = 0.5
 AVERAGE = "average/"
 
 
@@ -62,6 +69,7 @@ class Tuned(Recipe):
         times = math.ceil(min(LEAST_SENTENCES / sentences, ENOUGH_WORDS / words, MOST_PASSES))
         examples = swap_values(repeated(examples, times), vocabulary, settings.swap_rate, rng)
         examples = drop_words(examples, vocabulary, settings.word_dropout, rng, times)
+        examples = swap_affixes(examples, vocabulary, SWAPPED_AFFIXES, rng)
         examples = drop_spellings(examples, settings.spelling_dropout, rng)
         batches, _ = examples.shuffled(rng).grouped(settings.batch)
         return batches.shuffled(rng)
