@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from theano_cwrnn.backend.graph import Graph, Program
+from theano_cwrnn.backend.interrupts import off_main_thread
 from theano_cwrnn.backend.plain import PlainProgram
 from theano_cwrnn.devices import CPU, device_named
 from theano_cwrnn.versions import IS_THEANO
@@ -10,12 +11,22 @@ from theano_cwrnn.versions import IS_THEANO
 
 def compile_graph(graph: Graph, *, rewrites: bool = True) -> Program:
     """Compile with our rewrites and kernels or, as always on Theano, without them."""
-    if IS_THEANO or not rewrites:
+    if IS_THEANO:
         return PlainProgram(graph)
+    # LLVM works for seconds at a time, and its callbacks into Python lose a KeyboardInterrupt.
+    return off_main_thread(_with_rewrites if rewrites else _without_rewrites, graph)
 
+
+def _with_rewrites(graph: Graph) -> Program:
     from theano_cwrnn.backend.fast.program import FastProgram  # imports Numba
 
     return FastProgram(graph)
+
+
+def _without_rewrites(graph: Graph) -> Program:
+    from theano_cwrnn.backend.fast import pytensor_files  # noqa: F401
+
+    return PlainProgram(graph)
 
 
 def compiler_for(device: str) -> Callable[[Callable[..., Graph]], Program] | None:

@@ -1,12 +1,11 @@
 """Theano's API, from whichever library is installed. Their differences end here."""
 
 import logging
-import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, TypeAlias
 
+from theano_cwrnn.backend.flags import our_flags
 from theano_cwrnn.versions import IS_THEANO
 
 Variable: TypeAlias = Any
@@ -16,23 +15,12 @@ SCAN_NAME = "over_words"
 # Marks the result of `join` below.
 EQUAL_PARTS = "equal_parts"
 
-
-def _theano_flags() -> str:
-    """Link to the OpenBLAS in SciPy's wheel: Theano's own search for a BLAS crashes."""
-    import scipy
-
-    bundled = Path(scipy.__file__).parent.with_suffix(".libs").glob("libopenblas*.so")
-    links = [f"-L{lib.parent} -l:{lib.name}" for lib in bundled]
-    return ",".join([f"blas.ldflags={' '.join(links)}", os.environ.get("THEANO_FLAGS", "")])
-
-
 if IS_THEANO:
-    os.environ["THEANO_FLAGS"] = _theano_flags()
     # It looks for a library named without a version, and warns though ours links.
     logging.getLogger("theano.tensor.blas").setLevel(logging.ERROR)
     # An optimisation that does not fit a graph is skipped, yet logs a traceback.
     logging.getLogger("theano.gof.opt").setLevel(logging.CRITICAL)
-    with warnings.catch_warnings():
+    with our_flags(), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # deprecations inside a library frozen in 2020
         import theano as theano
         import theano.tensor as T
@@ -42,7 +30,8 @@ if IS_THEANO:
         from theano.tensor import fft
         from theano.tensor.nnet import logsoftmax, sigmoid
 else:
-    import pytensor as theano
+    with our_flags():
+        import pytensor as theano
     import pytensor.tensor as T
     from pytensor.graph import Apply, Op
     from pytensor.graph.traversal import graph_inputs, io_toposort

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theano_cwrnn.backend.graph import Graph, differentiate, rebuild
+from theano_cwrnn.backend.interrupts import stop_if_abandoned
 from theano_cwrnn.backend.library import theano
 
 
@@ -39,6 +40,7 @@ class PlainProgram:
         columns = [arrays[variable.name] for variable in self.graph.per_word]
         outputs: list[NDArray[Any]] = []
         for start, end in spans:
+            stop_if_abandoned()
             values = self.function(*(column[start:end] for column in columns))
             outputs = outputs or [
                 np.zeros((len(columns[0]), *v.shape[1:]), v.dtype) for v in values

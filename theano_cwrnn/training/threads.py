@@ -1,13 +1,13 @@
 """Sharing work among the cores. Compiled graphs release the GIL, so threads are enough."""
 
 import os
-import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
+
+from theano_cwrnn.backend.interrupts import on_threads
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -15,11 +15,9 @@ Result = TypeVar("Result")
 
 def on_all_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """`map`, on as many threads as NumPy may use, so that one limit holds for both."""
-    # Python refuses new pools once the main thread has ended.
-    if len(items) == 1 or not threading.main_thread().is_alive() or (allowed := _allowed()) == 1:
+    if len(items) == 1 or (allowed := _allowed()) == 1:
         return list(map(work, items))
-    with ThreadPoolExecutor(allowed) as threads:
-        return list(threads.map(work, items))
+    return on_threads(work, items, allowed)
 
 
 def _allowed() -> int | None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numba import types
 from numba.extending import intrinsic
 
 from theano_cwrnn.backend.fast.linking import uncounted
@@ -18,6 +19,20 @@ def borrow(_: Any, array: Any) -> Any:
         return view._getvalue()
 
     return array(array), emit
+
+
+@intrinsic
+def buffer_of(_: Any, array: Any) -> Any:
+    """A new array's memory, for Python to wrap.
+
+    To return the array itself Numba runs Python code, where Ctrl-C becomes a SystemError.
+    """
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        context.nrt.incref(builder, array, values[0])
+        return context.make_array(array)(context, builder, values[0]).meminfo
+
+    return types.MemInfoPointer(types.voidptr)(array), emit
 
 
 @uncounted

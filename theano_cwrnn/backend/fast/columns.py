@@ -7,8 +7,7 @@ from pytensor.gradient import DisconnectedType
 from pytensor.graph import Apply
 from pytensor.tensor.basic import Join, MakeVector, Split
 
-from theano_cwrnn.backend.fast.linking import jit, uncounted
-from theano_cwrnn.backend.fast.lowering import from_source
+from theano_cwrnn.backend.fast.linking import from_source, jit, uncounted
 from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
 from theano_cwrnn.backend.library import EQUAL_PARTS, T, Variable
 

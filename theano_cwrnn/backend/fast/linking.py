@@ -9,11 +9,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import cfunc, njit, types
+from numba import njit, types
 from numba.core import cgutils
+from numba.core.ccallback import CFunc
 from numba.extending import intrinsic
 
-from theano_cwrnn.backend.fast.cache import cached_in
+from theano_cwrnn.backend.fast.cache import CodeCache
+from theano_cwrnn.backend.fast.pipeline import SelfContained
 
 Matrix: TypeAlias = tuple[int, int, int]  # address, bytes between rows, bytes between columns
 MATRIX = types.UniTuple(types.intp, 3)
@@ -35,6 +37,14 @@ def packed(arguments: Sequence[str]) -> list[str]:
     return [f"({', '.join(arguments[i : i + 30])},)" for i in range(0, len(arguments), 30)]
 
 
+def from_source(lines: Sequence[str], **names: Any) -> Any:
+    """The one function that these lines define. Numba needs arguments spelt out one by one."""
+    defined: dict[str, Any] = {}
+    exec("\n".join(lines), names, defined)
+    (function,) = defined.values()
+    return function
+
+
 def kernel(*parameters: Any) -> Callable[[Any], Any]:
     """Compile a function with these parameter types, for Numba code to call.
 
@@ -43,8 +53,10 @@ def kernel(*parameters: Any) -> Callable[[Any], Any]:
 
     def link(function: Any) -> Any:
         name = f"theano_cwrnn_{function.__name__}"
-        with cached_in("kernels"):
-            compiled = cfunc(types.void(*parameters), cache=True, error_model="numpy")(function)
+        options = {"error_model": "numpy"}
+        compiled: Any = CFunc(function, (parameters, types.void), {}, options, SelfContained)
+        compiled._cache = CodeCache("kernels", name)
+        compiled.compile()
         binding.add_symbol(name, compiled.address)
 
         @intrinsic

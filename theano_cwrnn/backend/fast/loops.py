@@ -9,8 +9,8 @@ from pytensor.graph import Apply
 from pytensor.graph.traversal import ancestors
 
 from theano_cwrnn.backend.fast.arrays import borrow, copy
-from theano_cwrnn.backend.fast.linking import jit, packed
-from theano_cwrnn.backend.fast.lowering import from_source, lower
+from theano_cwrnn.backend.fast.linking import from_source, jit, packed
+from theano_cwrnn.backend.fast.lowering import lower
 from theano_cwrnn.backend.fast.operation import NumbaOp, made_by
 from theano_cwrnn.backend.fast.products import Product
 from theano_cwrnn.backend.library import T, Variable

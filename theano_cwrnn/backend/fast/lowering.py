@@ -7,10 +7,12 @@ import pytensor
 from pytensor.compile.mode import get_mode
 from pytensor.graph.rewriting.basic import in2out, node_rewriter
 
-from theano_cwrnn.backend.fast.linking import packed, pasted
+from theano_cwrnn.backend.fast import pytensor_files  # noqa: F401
+from theano_cwrnn.backend.fast.linking import from_source, packed, pasted
 from theano_cwrnn.backend.fast.reductions import use_reductions
 from theano_cwrnn.backend.fast.rows import use_row_kernels
 from theano_cwrnn.backend.fast.scalars import use_vectorised_scalars
+from theano_cwrnn.backend.interrupts import stop_if_abandoned
 from theano_cwrnn.backend.library import Variable
 
 
@@ -35,6 +37,7 @@ def lower(
     inputs: Sequence[Variable], outputs: Sequence[Variable], mutable: Collection[Variable] = ()
 ) -> Any:
     """A Numba function from the `packed` inputs to the outputs. It may overwrite ``mutable``."""
+    stop_if_abandoned()
     function = pytensor.function(
         [pytensor.In(variable, mutable=variable in mutable) for variable in inputs],
         [pytensor.Out(variable, borrow=True) for variable in outputs],
@@ -53,11 +56,3 @@ def lower(
         lowered.__source__.partition("\n")[2],
     ]
     return pasted(from_source(lines, **lowered.__globals__))
-
-
-def from_source(lines: Sequence[str], **names: Any) -> Any:
-    """The one function that these lines define. Numba needs arguments spelt out one by one."""
-    defined: dict[str, Any] = {}
-    exec("\n".join(lines), names, defined)
-    (function,) = defined.values()
-    return function
