@@ -64,3 +64,10 @@ def test_a_word_id_out_of_range_is_an_error_not_a_stray_read():
     sentences.columns["words"][1] = 1000
     with pytest.raises(IndexError):
         Engine(network).tag([random_weights(network)], sentences)
+
+
+def test_an_update_is_right_though_it_was_computed_in_another_weights_memory():
+    x, a, b = (symbol(name, 1) for name in "xab")
+    arrays = {"x": np.float32([1, 2]), "a": np.float32([3, 4]), "b": np.float32([5, 6])}
+    compile_graph(Graph([x], [x], {a: b + x, b: a * x}))(np.array([[0, 2]]), arrays)
+    assert (arrays["a"].tolist(), arrays["b"].tolist()) == ([6, 8], [3, 8])

@@ -4,8 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import pytensor
+from pytensor.compile.aliasing import alias_root
 from pytensor.compile.mode import get_mode
-from pytensor.graph.rewriting.basic import in2out, node_rewriter
+from pytensor.compile.ops import deep_copy_op
+from pytensor.graph.rewriting.basic import graph_rewriter, in2out, node_rewriter
 
 from theano_cwrnn.backend.fast import pytensor_files  # noqa: F401
 from theano_cwrnn.backend.fast.linking import from_source, packed, pasted
@@ -20,7 +22,24 @@ def _everywhere(rule: Callable[[Any], Any]) -> Any:
     return in2out(node_rewriter(None)(lambda _, node: rule(node)), name=rule.__name__)
 
 
-_BEFORE_FUSION, _AFTER_INPLACE = 47, 99
+def _safe_to_write_back(places: Sequence[int]) -> Any:
+    """The last outputs will be copied, in order, into the inputs at these places.
+
+    PyTensor may have computed one in the memory of an input that is overwritten before its turn.
+    """
+
+    @graph_rewriter
+    def copy_endangered(fgraph: Any) -> None:
+        overwritten: set[Variable] = set()
+        for i, place in enumerate(places, len(fgraph.outputs) - len(places)):
+            if alias_root(output := fgraph.outputs[i]) in overwritten:
+                fgraph.change_node_input(*fgraph.get_output_client(i), deep_copy_op(output))
+            overwritten.add(fgraph.inputs[place])
+
+    return copy_endangered
+
+
+_BEFORE_FUSION, _AFTER_INPLACE, _LAST = 47, 99, 200
 _MODE = (
     get_mode("NUMBA")
     # Shape inference and fused indexing cost seconds to compile, and gain nothing here.
@@ -34,14 +53,18 @@ _MODE = (
 
 
 def lower(
-    inputs: Sequence[Variable], outputs: Sequence[Variable], mutable: Collection[Variable] = ()
+    inputs: Sequence[Variable], outputs: Sequence[Variable], updated: Collection[Variable] = ()
 ) -> Any:
-    """A Numba function from the `packed` inputs to the outputs. It may overwrite ``mutable``."""
+    """A Numba function from the `packed` inputs to the outputs.
+
+    It may overwrite the ``updated`` inputs, whose new values are the last outputs.
+    """
     stop_if_abandoned()
+    places = [inputs.index(variable) for variable in updated]
     function = pytensor.function(
-        [pytensor.In(variable, mutable=variable in mutable) for variable in inputs],
+        [pytensor.In(variable, mutable=variable in updated) for variable in inputs],
         [pytensor.Out(variable, borrow=True) for variable in outputs],
-        mode=_MODE,
+        mode=_MODE.register((_safe_to_write_back(places), _LAST)),
         accept_inplace=True,
         on_unused_input="ignore",
     )
