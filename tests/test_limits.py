@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from theano_cwrnn import UserError, limits
-from theano_cwrnn.corpus import Sentence
+from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary
 from theano_cwrnn.corpus.streams import arriving_lines
 
 LONGEST = "é" * 500_000
@@ -65,17 +65,25 @@ def test_text_and_words_in_memory_have_the_same_limit():
         limits.check_words([["a"], [*LONGEST, "a"]])
 
 
+def with_labels(labels):
+    return Vocabulary((UNKNOWN,), tuple(labels))
+
+
 @pytest.mark.parametrize(
     ("origin", "place"), [((Path("a.conll"), 7), "a.conll, line 7"), ((), "begins 'to to")]
 )
 def test_a_training_sentence_that_is_too_long_is_named(origin, place):
     with pytest.raises(UserError, match=f"{place}.* 20,001 words.*empty line"):
-        limits.check_training([Sentence(("to",) * 20_001, ("O",) * 20_001, *origin)], ["O"])
+        limits.check_training(
+            [Sentence(("to",) * 20_001, ("O",) * 20_001, *origin)], with_labels(["O"])
+        )
 
 
 def test_thousands_of_labels_are_put_down_to_a_wrong_column():
     sentences = [Sentence(("to",), ("O",), Path("a.conll"), 1)]
     labels = [f"B-{number}" for number in range(2001)]
-    limits.check_training(sentences, labels[:2000])
+    limits.check_training(sentences, with_labels(labels[:2000]))
     with pytest.raises(UserError, match=r"a\.conll gives 2,001 labels, such as 'B-1'.*wrong col"):
-        limits.check_training(sentences, labels)
+        limits.check_training(sentences, with_labels(labels))
+    with pytest.raises(UserError, match="2,001 intents"):
+        limits.check_training(sentences, Vocabulary((UNKNOWN,), ("O",), intents=tuple(labels)))

@@ -59,7 +59,7 @@ COUNTERS = {
     "conll2000/*": count_columns,
     "conlleval-example/output.txt": count_predictions,
     "masakhaner-amharic/*": count_columns,
-    "weibo/*": count_columns,
+    "weibo/*": lambda path: (*count_columns(path)[:2], None),  # some chunks open with I-
     "formats/wnut17/*": count_columns,
     "formats/xsid/*": count_columns,
     "formats/bioes-sample/*": count_columns,

@@ -7,14 +7,16 @@ import pytest
 import conlleval
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.network import Network
+from theano_cwrnn.readings import RECIPES
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.ledger import Ledger
 from theano_cwrnn.study.probes import multiply_adds
 from theano_cwrnn.study.records import best_on_validation
 from theano_cwrnn.study.space import draw, fresh_seeds
-from theano_cwrnn.study.trials import REVISION, Trial
+from theano_cwrnn.study.trials import REVISIONS, Trial
 from theano_cwrnn.study.workers import on_local_cores, run_trial
 from theano_cwrnn.tagger import Tagger
+from theano_cwrnn.versions import IS_THEANO
 
 DEMO = load_corpus("demo")
 SMALL = Settings(recipe="thesis", window=3, embedding=8, hidden=16, epochs=3)
@@ -52,10 +54,34 @@ def test_a_clockwork_model_and_its_twin_get_the_same_draws():
         assert draw(Settings("bi-cwrnn", "thesis"), trial) == replace(twin, model="bi-cwrnn")
 
 
-def test_training_has_not_changed_without_a_new_revision():
-    """Old runs are reused by their revision. If this fails, raise it and record the losses anew."""
-    losses = run_trial(TRIALS[0]).record.loss_curve
-    assert (REVISION, losses) == (2, pytest.approx([1.455, 0.7979, 0.4963], rel=0.002))
+# For each recipe: its revision, then each epoch's loss and validation F1.
+RECORDED = {
+    "tuned": (3, [], []),
+    "slides": (3, [], []),
+    "thesis": (3, [], []),
+    "literal": (3, [], []),
+}
+
+
+@pytest.mark.parametrize("recipe", REVISIONS)
+def test_training_has_not_changed_without_a_new_revision(recipe):
+    """Old runs are reused by their revision. If this fails, raise it and record the run anew."""
+    if IS_THEANO and recipe in ("tuned", "slides"):
+        pytest.skip("Theano takes minutes to compile it, and test_parity compares the libraries")
+    settings = Settings(recipe=recipe, embedding=8, hidden=16, epochs=3)
+    record, (revision, losses, scores) = run_trial(Trial(DEMO, settings)).record, RECORDED[recipe]
+    assert REVISIONS[recipe] == revision
+    assert record.loss_curve == pytest.approx(losses, rel=0.002)
+    assert record.valid_curve == pytest.approx(scores, abs=0.5)
+
+
+def test_raising_a_revision_retires_the_trials_of_that_recipe_alone(monkeypatch):
+    def names():
+        return {recipe: Trial(DEMO, Settings(recipe=recipe)).name for recipe in RECIPES}
+
+    before = names()
+    monkeypatch.setitem(REVISIONS, "slides", REVISIONS["slides"] + 1)
+    assert [recipe for recipe, name in names().items() if name != before[recipe]] == ["slides"]
 
 
 def test_the_observer_does_not_change_training(ledger):

@@ -69,8 +69,9 @@ class Tuned(Recipe):
         times = math.ceil(min(LEAST_SENTENCES / sentences, ENOUGH_WORDS / words, MOST_PASSES))
         examples = swap_values(repeated(examples, times), vocabulary, settings.swap_rate, rng)
         examples = drop_words(examples, vocabulary, settings.word_dropout, rng, times)
-        examples = swap_affixes(examples, vocabulary, SWAPPED_AFFIXES, rng)
-        examples = drop_spellings(examples, settings.spelling_dropout, rng)
+        if settings.spelling:
+            examples = swap_affixes(examples, vocabulary, SWAPPED_AFFIXES, rng)
+            examples = drop_spellings(examples, settings.spelling_dropout, rng)
         batches, _ = examples.shuffled(rng).grouped(settings.batch)
         return batches.shuffled(rng)
 
