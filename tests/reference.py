@@ -92,15 +92,15 @@ def losses(weights, words, labels, settings, history=None):
 
 def finite_differences(function, weights, step=1e-6):
     weights = {name: array.astype(np.float64) for name, array in weights.items()}
-    slopes = {name: np.zeros_like(array) for name, array in weights.items()}
+    gradients = {name: np.zeros_like(array) for name, array in weights.items()}
     for name, array in weights.items():
         for index in np.ndindex(array.shape):
             middle, sides = array[index], []
             for array[index] in (middle + step, middle - step):
                 sides.append(function(weights))
             array[index] = middle
-            slopes[name][index] = (sides[0] - sides[1]) / (2 * step)
-    return slopes
+            gradients[name][index] = (sides[0] - sides[1]) / (2 * step)
+    return gradients
 
 
 def well_formed(labels):
@@ -145,11 +145,11 @@ def shared_parts(names):
     return np.array([list(map(int, part)) for part in (no_role, a, opening, inside, b)])
 
 
-def adam(weight, slopes, lr):
-    """The weight after a step for each of the slopes (Kingma and Ba, 2015, end of section 2)."""
+def adam(weight, gradients, lr):
+    """The weight after a step for each of the gradients (Kingma and Ba, 2015, end of section 2)."""
     mean = square = 0
-    for t, slope in enumerate(slopes, start=1):
-        mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
+    for t, gradient in enumerate(gradients, start=1):
+        mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
         rate = lr * np.sqrt(1 - 0.99**t) / (1 - 0.9**t)
         weight = weight - rate * mean / (np.sqrt(square) + 1e-8)
     return weight

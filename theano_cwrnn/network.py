@@ -58,7 +58,7 @@ class Network:
             return convolution(context_windows(embedded, window, layout), p["F"], layout)
         if layout.present is not None:  # the window's own padding is convolved too
             ends = T.alloc(np.bool_(True), (window - 1) * layout.stride)
-            layout = Layout(layout.abreast, T.concatenate([ends, layout.present]))
+            layout = Layout(layout.batch_size, T.concatenate([ends, layout.present]))
         return context_windows(convolution(embedded, p["F"], layout), window, layout)
 
     def states(self, p: Symbols, x: Variable, layout: Layout = ONE_SENTENCE) -> Variable:

@@ -63,11 +63,11 @@ class Contender(Peer):
             return losses.sum() / (labels >= 0).sum(), losses  # a label of -1 is padding
 
         lr, E, dense = self.settings.lr, p["E"], {n: w for n, w in p.items() if n != "E"}
-        (slopes, by_rows), losses = jax.grad(cost, (0, 1), has_aux=True)(dense, E[ids])
-        slopes |= {n: slopes[n] * self.mask for n in self.masked if n in slopes}
+        (gradients, by_rows), losses = jax.grad(cost, (0, 1), has_aux=True)(dense, E[ids])
+        gradients |= {n: gradients[n] * self.mask for n in self.masked if n in gradients}
         E = E.at[ids].add(-lr * by_rows)
         E = E.at[ids].set(E[ids] / jnp.linalg.norm(E[ids], axis=-1, keepdims=True))
-        return {n: w - lr * slopes[n] for n, w in dense.items()} | {"E": E}, losses
+        return {n: w - lr * gradients[n] for n, w in dense.items()} | {"E": E}, losses
 
     def loop(self, matrices: Arrays, drives: Arrays, state: list[Array]) -> Array:
         """JAX's own gradient of a scan would add an outer product to each matrix at every word."""
@@ -94,8 +94,8 @@ class Contender(Peer):
         def backward(saved: Any, by_outputs: Array) -> Any:
             pull_back, factors = saved
             by_drives, by_state = pull_back(by_outputs)
-            slopes = {n: jnp.einsum("tbi,tbo->io", a, by_drives[n]) for n, a in factors.items()}
-            return slopes, by_drives, by_state
+            gradients = {n: jnp.einsum("tbi,tbo->io", a, by_drives[n]) for n, a in factors.items()}
+            return gradients, by_drives, by_state
 
         outputs = jax.custom_vjp(lambda *arguments: scan(*arguments)[0])
         outputs.defvjp(forward, backward)

@@ -28,7 +28,7 @@ def test_the_graph_as_written_is_a_scan_with_none_of_our_kernels():
     assert not {"Loop", "Product"} & set(written)
 
 
-def test_a_sentence_and_its_slopes_are_reversed_as_dense_copies():
+def test_a_sentence_and_its_gradients_are_reversed_as_dense_copies():
     assert operations(rewrite(training_graph(tiny_network("bi-cwrnn"))))["ReverseRows"] == 4
 
 

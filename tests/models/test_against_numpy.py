@@ -44,13 +44,13 @@ def test_a_step_follows_finite_differences(engine):
     words, labels, _, bits = sentence.columns.values()
     total = np.mean if settings.read_as.mean_loss else np.sum
     before = random_weights(engine.network)
-    slopes = reference.finite_differences(
+    gradients = reference.finite_differences(
         lambda weights: total(reference.losses(weights, words, labels, settings, bits)), before
     )
-    expected = {name: before[name] - settings.lr * slopes[name] for name in before}
+    expected = {name: before[name] - settings.lr * gradients[name] for name in before}
     if settings.read_as.unit_embeddings:
         expected["E"] /= np.linalg.norm(expected["E"], axis=1, keepdims=True)
     _, after = after_training(engine, sentence)
     for name in before:
-        assert np.abs(slopes[name]).max() > 1e-4, f"{name} does not affect the loss"
+        assert np.abs(gradients[name]).max() > 1e-4, f"{name} does not affect the loss"
         assert_allclose(after[name], expected[name], atol=1e-5, err_msg=name)

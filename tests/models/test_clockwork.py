@@ -25,8 +25,8 @@ def probe():
     p, x = network.symbols(), symbol("x", 2)
     source, target = symbol("source", 1), symbol("target", 1)
     watched = (recur(network.cell, p, x) * target).sum(axis=1)
-    (slopes,) = grad(watched.sum(), [x])
-    program = compile_graph(Graph([x], [watched, abs(slopes * source).sum(axis=1)]))
+    (gradients,) = grad(watched.sum(), [x])
+    program = compile_graph(Graph([x], [watched, abs(gradients * source).sum(axis=1)]))
     arrays = network.constants | random_weights(network)
     arrays["W"] = np.eye(len(MODULE), dtype="f")  # so that x is each unit's own drive
     arrays["x"] = np.random.default_rng(2).standard_normal((LENGTH, len(MODULE))).astype("f")
@@ -42,8 +42,8 @@ def probe():
 @pytest.mark.parametrize("source", range(3))
 @pytest.mark.parametrize("target", range(3))
 def test_no_gradient_links_a_slow_module_to_a_faster_ones_input(probe, source, target):
-    _, slopes = probe(source, target)
-    assert slopes.any() == (source >= target)
+    _, gradients = probe(source, target)
+    assert gradients.any() == (source >= target)
 
 
 @pytest.mark.parametrize("module", range(3))

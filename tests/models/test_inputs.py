@@ -60,12 +60,12 @@ def test_a_dropconnect_step_is_a_plain_step_on_the_thinned_weights():
         thinned = weights | {name: weights[name] * masks[name] for name in masks}
         return reference.losses(thinned, words, labels, network.settings)
 
-    slopes = reference.finite_differences(lambda weights: losses(weights).mean(), before)
+    gradients = reference.finite_differences(lambda weights: losses(weights).mean(), before)
     observed, after = after_training(Engine(network), sentence)
     assert 0 < masks["W"].mean() < 1
     assert_allclose(observed, losses(before), atol=2e-5)
     for name in set(before) - {"E"}:
-        assert_allclose(after[name], before[name] - 0.5 * slopes[name], atol=1e-5)
+        assert_allclose(after[name], before[name] - 0.5 * gradients[name], atol=1e-5)
 
 
 def test_dropconnect_tags_with_the_expected_weights():

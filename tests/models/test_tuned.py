@@ -57,13 +57,13 @@ def test_a_batchs_loss_and_gradient_are_those_of_its_sentences(engine):
     before, settings = random_weights(engine.network), engine.network.settings
     losses, after = step(engine, before | empty_memory(before))
     assert losses.sum() == pytest.approx(loss(before, settings), rel=1e-5)
-    slopes = reference.finite_differences(lambda w: loss(w, settings) / settings.batch, before)
+    gradients = reference.finite_differences(lambda w: loss(w, settings) / settings.batch, before)
     for name in before.keys() - {"E"}:
-        assert np.abs(slopes[name]).max() > 1e-5, f"{name} does not affect the loss"
-        assert_allclose(10 * after[f"mean/{name}"], slopes[name], atol=1e-5, err_msg=name)
+        assert np.abs(gradients[name]).max() > 1e-5, f"{name} does not affect the loss"
+        assert_allclose(10 * after[f"mean/{name}"], gradients[name], atol=1e-5, err_msg=name)
     # Adagrad's first step has one size for every row, however many words share it.
-    squares = (slopes["E"] ** 2).mean(axis=1, keepdims=True)
-    steps = EMBEDDING_LR_RATIO * settings.lr * slopes["E"] / np.sqrt(squares + 1e-8)
+    squares = (gradients["E"] ** 2).mean(axis=1, keepdims=True)
+    steps = EMBEDDING_LR_RATIO * settings.lr * gradients["E"] / np.sqrt(squares + 1e-8)
     assert_allclose(after["E"][:-1], (before["E"] - steps)[:-1], atol=1e-4)
     assert np.array_equal(after["E"][-1], before["E"][-1]), "the padding row moved"
 
@@ -95,7 +95,7 @@ def test_a_window_of_one_word_gives_the_likeliest_path_too(model):
 
 def test_many_distinct_words_are_each_read_once_and_score_as_if_read_in_place():
     network, sentences = tiny_network("bi-gru", **SIZES, window=1), random_examples(150, 3, 150)
-    groups, read = sentences.abreast[0], []
+    groups, read = sentences.batched[0], []
     arrays = network.constants | network.expected(random_weights(network)) | groups.columns
     halves = Engine(network).scoring
 
@@ -118,14 +118,14 @@ def test_adam_steps_as_published_on_a_gradient_cut_down_to_length_five():
     states = [start | empty_memory(start)]
     for _ in range(3):
         states.append(step(engine, states[-1])[1])
-    slopes = {}
+    gradients = {}
     for name in start.keys() - {"E"}:
         means = np.array([state[f"mean/{name}"] for state in states], np.float64)
-        slopes[name] = 10 * (means[1:] - 0.9 * means[:-1])
+        gradients[name] = 10 * (means[1:] - 0.9 * means[:-1])
         assert_allclose(
-            states[-1][name], reference.adam(start[name], slopes[name], 0.01), atol=2e-4
+            states[-1][name], reference.adam(start[name], gradients[name], 0.01), atol=2e-4
         )
-    assert sum((each[0] ** 2).sum() for each in slopes.values()) == pytest.approx(25, rel=1e-4)
+    assert sum((each[0] ** 2).sum() for each in gradients.values()) == pytest.approx(25, rel=1e-4)
 
 
 def test_an_ensemble_decodes_the_mean_of_its_members_scores():

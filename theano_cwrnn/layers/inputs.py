@@ -36,11 +36,11 @@ def convolution(x: Variable, F: Variable, layout: Layout = ONE_SENTENCE) -> Vari
     and their 2d - 1 columns are pooled in pairs, the last one alone.
     """
     x, margin = layout.words_only(x), F.shape[0] // 2
-    if layout.abreast is None:
+    if layout.batch_size is None:
         wide = convolve(x, F)[margin : margin + x.shape[0]]
     else:  # end to end, with enough zeros between them that the filter sees one at a time
-        rows, spacing = T.arange(x.shape[0]), x.shape[0] // layout.abreast + margin
-        places = rows % layout.abreast * spacing + rows // layout.abreast
-        apart = T.zeros((layout.abreast * spacing - margin, x.shape[1]), x.dtype)
+        rows, spacing = T.arange(x.shape[0]), x.shape[0] // layout.batch_size + margin
+        places = rows % layout.batch_size * spacing + rows // layout.batch_size
+        apart = T.zeros((layout.batch_size * spacing - margin, x.shape[1]), x.dtype)
         wide = convolve(T.set_subtensor(apart[places], x), F)[places + margin]
     return T.maximum(wide[:, ::2], T.concatenate([wide[:, 1::2], wide[:, -1:]], axis=1))

@@ -9,18 +9,18 @@ from theano_cwrnn.backend import T, Variable
 class Layout:
     """By default the rows are the words of one sentence.
 
-    Or they hold ``abreast`` sentences: all first words, then all second words, and so on. If
-    their lengths differ, ``present`` says which rows are words and which only fill up the end.
+    Or they hold ``batch_size`` sentences: all first words, then all second words, and so on.
+    If their lengths differ, ``present`` says which rows are words and which only fill up the end.
     Each sentence gets just what it would get alone.
     """
 
-    abreast: Variable = None
+    batch_size: Variable = None
     present: Variable = None
 
     @property
     def stride(self) -> Variable:
         """Rows from a word to the next word of its sentence."""
-        return 1 if self.abreast is None else self.abreast
+        return 1 if self.batch_size is None else self.batch_size
 
     def words_only(self, x: Variable, filler: int = 0) -> Variable:
         """A vector or matrix, with a filler in the rows that are not words."""

@@ -47,9 +47,9 @@ def recur(
 
     drives = [table[x] for table in p["drives"]] if "drives" in p else cell.drives(p, x)
     length, state = x.shape[0], cell.first_state(p)
-    if (abreast := layout.abreast) is not None:
-        length //= abreast
-        drives = [drive.reshape((length, abreast, -1)) for drive in drives]
-        state = [T.alloc(first, abreast, first.shape[0]) for first in state]
+    if (batch_size := layout.batch_size) is not None:
+        length //= batch_size
+        drives = [drive.reshape((length, batch_size, -1)) for drive in drives]
+        state = [T.alloc(first, batch_size, first.shape[0]) for first in state]
     outputs = scan(step, [T.arange(length, dtype="int32"), *drives], state, cell.connections(p))[0]
-    return outputs if abreast is None else outputs.reshape((x.shape[0], -1))
+    return outputs if batch_size is None else outputs.reshape((x.shape[0], -1))

@@ -96,8 +96,8 @@ def gradient_by_distance(settings: Settings, farthest: int, n_words: int = 100) 
     network = Network(replace(settings, window=1), n_words, n_labels=10)
     p, words, labels = network.symbols(), symbol("words", 1, "int32"), symbol("labels", 1, "int32")
     embedded = p["E"][words]
-    (slopes,) = grad(word_losses(network.scores(p, embedded), labels)[-1], [embedded])
-    sizes = T.sqrt(T.sqr(slopes.astype("float64")).sum(axis=1))
+    (gradients,) = grad(word_losses(network.scores(p, embedded), labels)[-1], [embedded])
+    sizes = T.sqrt(T.sqr(gradients.astype("float64")).sum(axis=1))
     program = compile_graph(Graph([words, labels], [sizes]))
 
     # The lengths put the last word at every phase of the clock.

@@ -15,7 +15,7 @@ from theano_cwrnn.corpus.schemes import to_iob2
 Item = TypeVar("Item")
 
 # Enough sentences to share each load of a weight, and few enough words to stay in the cache.
-MOST_ABREAST, MOST_WORDS = 8, 4096
+TAGGING_BATCH, MOST_WORDS = 8, 4096
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,12 @@ class Encoded:
     spans: NDArray[np.int64]
 
     @cached_property
-    def abreast(self) -> tuple["Encoded", NDArray[np.int64] | None]:
+    def batched(self) -> tuple["Encoded", NDArray[np.int64] | None]:
         """The sentences as `grouped` for tagging. A lone one stays where it is."""
         if len(self.spans) > 1:
-            return self.grouped(MOST_ABREAST)
+            return self.grouped(TAGGING_BATCH)
         alone = np.ones(len(self.columns["words"]), np.int64)
-        return Encoded(self.columns | {"abreast": alone}, self.spans), None
+        return Encoded(self.columns | {"batch_size": alone}, self.spans), None
 
     def grouped(self, most: int) -> tuple["Encoded", NDArray[np.int64]]:
         """Sentences of one length interleaved, a group a span; and where each word came from."""
@@ -44,7 +44,7 @@ class Encoded:
         sizes = np.array([group.size for group in groups], np.int64)
         origins = np.concatenate([np.empty(0, np.int64), *(group.ravel() for group in groups)])
         columns = {name: column[origins] for name, column in self.columns.items()}
-        columns["abreast"] = np.repeat(np.array([g.shape[1] for g in groups], np.int64), sizes)
+        columns["batch_size"] = np.repeat(np.array([g.shape[1] for g in groups], np.int64), sizes)
         return Encoded(columns, spans_of(sizes)), origins
 
     def pieces(self, words: int) -> Iterator["Encoded"]:

@@ -78,7 +78,7 @@ class Engine:
         """Each word's label id. The weights are those of `Network.expected`."""
         if not (self._has_short_cut and len(sentences.columns["words"])):
             return self.read(members, sentences).labels
-        groups, origins = sentences.abreast
+        groups, origins = sentences.batched
         (labels,) = self.tagging(groups.spans, self.constants | members[0] | groups.columns)
         return _in_order(labels, origins)
 
@@ -86,7 +86,7 @@ class Engine:
         """All that an ensemble makes of each word, from the mean of its members' scores."""
         if not len(sentences.columns["words"]):
             return Readout(np.zeros(0, np.int64), np.zeros(0, np.float32))
-        groups, origins = sentences.abreast
+        groups, origins = sentences.batched
         learned = self.network.head.arrays().keys() & members[0].keys()
         head = self.constants | {name: _mean([w[name] for w in members]) for name in learned}
         scoring, decoding = self.scoring, self.decoding

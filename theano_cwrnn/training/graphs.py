@@ -21,7 +21,7 @@ COLUMNS = {
     "labels": (1, "int32"),
     "intents": (1, "int32"),
     "noise": (1, "uint32"),
-    "abreast": (1, "int64"),
+    "batch_size": (1, "int64"),
     "distinct": (1, "int32"),
     "scores": (2, "float32"),
     "intent_scores": (2, "float32"),
@@ -53,7 +53,7 @@ def _thesis_step(network: Network, padded: bool) -> Graph:
 
 def _tuned_step(network: Network, padded: bool) -> Graph:
     """Adam on a batch, with dropout, and with the intent's loss beside the labels'."""
-    p, per_word, layout = _inputs(network, padded, "labels", "intents", "noise", "abreast")
+    p, per_word, layout = _inputs(network, padded, "labels", "intents", "noise", "batch_size")
     lr, embedding_lr, keep, intent_weight, batch = (
         symbol(name, 0) for name in ("lr", "embedding_lr", "keep", "intent_weight", "batch")
     )
@@ -82,7 +82,7 @@ def tagging_graph(network: Network, *, padded: bool = False) -> Graph:
 
 def scoring_graph(network: Network, *, padded: bool = False) -> Graph:
     """Each word's label scores and, with an intent head, its sentence's intent scores."""
-    p, per_word, layout = _inputs(network, padded, "abreast")
+    p, per_word, layout = _inputs(network, padded, "batch_size")
     x = network.inputs(p, _embed(network, p, layout)[1], layout)
     return Graph(per_word, _scores(network, p, x, layout))
 
@@ -93,7 +93,7 @@ def scoring_halves(network: Network) -> tuple[Graph, Graph]:
     The first half reads distinct words. The second takes its outputs as tables, and the column
     "distinct" picks their rows.
     """
-    p, per_word, layout = _inputs(network, False, "abreast", "distinct")
+    p, per_word, layout = _inputs(network, False, "batch_size", "distinct")
     x, drives, tables = summed_embeddings(p["E"], p["features"]), list[Variable](), {}
     directions = {"drives": p}
     if network.settings.row.bidirectional:
@@ -108,9 +108,9 @@ def scoring_halves(network: Network) -> tuple[Graph, Graph]:
 
 def decoding_graph(network: Network) -> Graph:
     """From the outputs of `scoring_graph` to the best of each, and its probability."""
-    names = ["scores", "abreast", *(["intent_scores"] if network.settings.intent_weight else [])]
-    scores, abreast, *intents = per_word = [symbol(name, *COLUMNS[name]) for name in names]
-    p, layout = network.symbols(), Layout(abreast[0])
+    names = ["scores", "batch_size", *(["intent_scores"] if network.settings.intent_weight else [])]
+    scores, batch_size, *intents = per_word = [symbol(name, *COLUMNS[name]) for name in names]
+    p, layout = network.symbols(), Layout(batch_size[0])
     outputs = network.head.decode(p, scores, layout)
     for each in intents:
         outputs += Softmax().decode(p, each, layout)
@@ -127,8 +127,8 @@ def _inputs(network: Network, padded: bool, *names: str) -> tuple[Symbols, list[
     settings = network.settings
     extra = ["features"] * settings.uses_adam + ["history"] * settings.row.dialog_aware
     columns = {name: symbol(name, *COLUMNS[name]) for name in ["words", *extra, *names]}
-    abreast = columns["abreast"][0] if "abreast" in columns else None
-    layout = Layout(abreast, T.neq(columns["words"], PADDING) if padded else None)
+    batch_size = columns["batch_size"][0] if "batch_size" in columns else None
+    layout = Layout(batch_size, T.neq(columns["words"], PADDING) if padded else None)
     return {**network.symbols(), **columns}, list(columns.values()), layout
 
 

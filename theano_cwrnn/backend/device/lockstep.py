@@ -28,11 +28,11 @@ class Step(NamedTuple):
         self, rectangle: Rectangle, state: Arrays, fixed: Arrays, columns: Arrays, place: Any
     ) -> tuple[Arrays, list[Any], Any]:
         """One network on one span: its new state, its outputs, and the rows that they are for."""
-        start, length, abreast = place
+        start, length, batch_size = place
         word, sentence = np.indices(rectangle).reshape(2, -1)
-        present = (word < length) & (sentence < abreast)
-        rows = jnp.where(present, start + word * abreast + sentence, len(columns["words"]) - 1)
-        known = dict(self.sizes) | {"abreast": np.full(len(rows), rectangle.abreast)}
+        present = (word < length) & (sentence < batch_size)
+        rows = jnp.where(present, start + word * batch_size + sentence, len(columns["words"]) - 1)
+        known = dict(self.sizes) | {"batch_size": np.full(len(rows), rectangle.batch_size)}
         arrays = state | fixed | {name: column[rows] for name, column in columns.items()}
         given = {
             v: np.asarray(known[v.name], v.dtype) if v.name in known else arrays[v.name]

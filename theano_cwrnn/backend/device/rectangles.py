@@ -22,10 +22,10 @@ class Call(NamedTuple):
 
 
 class Rectangle(NamedTuple):
-    """Room for ``abreast`` sentences of ``length`` words."""
+    """Room for ``batch_size`` sentences of ``length`` words."""
 
     length: int
-    abreast: int
+    batch_size: int
 
 
 class Schedule(NamedTuple):
@@ -33,7 +33,7 @@ class Schedule(NamedTuple):
 
     rectangles: tuple[Rectangle, ...]
     choices: NDArray[np.int32]  # a rectangle's number for each step, and then -1
-    places: NDArray[np.int32]  # by call and step: start, length, sentences abreast; then zeros
+    places: NDArray[np.int32]  # by call and step: start, length, batch size; then zeros
 
 
 def schedule(calls: Sequence[Call], *, interleaved: bool) -> Schedule:
@@ -42,14 +42,14 @@ def schedule(calls: Sequence[Call], *, interleaved: bool) -> Schedule:
     places = np.zeros((len(calls), doubled(steps + 1), 3), np.int32)
     for place, (spans, arrays) in zip(places, calls, strict=True):
         starts, ends = spans.T
-        abreast = arrays["abreast"][starts] if interleaved else np.ones_like(starts)
-        place[: len(spans)] = np.stack([starts, (ends - starts) // abreast, abreast], axis=1)
-    rooms, abreast = doubled(places[:, :steps, 1].clip(SHORTEST)), places[:, :steps, 2]
+        batch_size = arrays["batch_size"][starts] if interleaved else np.ones_like(starts)
+        place[: len(spans)] = np.stack([starts, (ends - starts) // batch_size, batch_size], axis=1)
+    rooms, batch_size = doubled(places[:, :steps, 1].clip(SHORTEST)), places[:, :steps, 2]
     # Only where the calls differ can a long sentence share its step with a wide batch.
     alike, lengths, rectangles = (rooms == rooms[0]).all(), np.unique(rooms), []
     for length in lengths:
-        needed = abreast[rooms == length] if alike else abreast
-        rectangles.append(Rectangle(int(length), int(min(doubled(needed.max()), abreast.max()))))
+        needed = batch_size[rooms == length] if alike else batch_size
+        rectangles.append(Rectangle(int(length), int(min(doubled(needed.max()), batch_size.max()))))
     choices = np.full(places.shape[1], -1, np.int32)
     choices[:steps] = np.searchsorted(lengths, rooms.max(axis=0))
     return Schedule(tuple(rectangles), choices, places)

@@ -23,7 +23,7 @@ class Sweep:
     def __init__(self, graph: Graph, handle: Any) -> None:
         self.graph, self.handle, self.results = graph, handle, tuple(derive(graph))
         self.inputs = (*graph.per_word, *graph.shared)
-        self.columns = [v.name for v in graph.per_word if v.name != "abreast"]
+        self.columns = [v.name for v in graph.per_word if v.name != "batch_size"]
         self.schedule = partial(schedule, interleaved=len(self.columns) < len(graph.per_word))
         self.updated = tuple(variable.name for variable in graph.updates)
         fixed = [variable for variable in graph.shared if variable not in graph.updates]

@@ -52,9 +52,9 @@ class SplitColumns(NumbaOp):
     def make_node(self, whole: Variable) -> Apply:
         return Apply(self, [whole], [_like(whole) for _ in range(self.parts)])
 
-    def pullback(self, _: Any, parts: Any, slopes: Any) -> list[Variable]:
-        unused = (isinstance(slope.type, DisconnectedType) for slope in slopes)
-        given = zip(unused, parts, slopes, strict=True)
+    def pullback(self, _: Any, parts: Any, gradients: Any) -> list[Variable]:
+        unused = (isinstance(gradient.type, DisconnectedType) for gradient in gradients)
+        given = zip(unused, parts, gradients, strict=True)
         return [JoinColumns()(*(T.zeros_like(p) if zero else s for zero, p, s in given))]
 
     def jitted(self, node: Apply) -> Any:
@@ -70,8 +70,8 @@ class JoinColumns(NumbaOp):
     def make_node(self, *parts: Variable) -> Apply:
         return Apply(self, list(parts), [_like(parts[0])])
 
-    def pullback(self, parts: Any, _: Any, slopes: Any) -> list[Variable]:
-        return list(SplitColumns(len(parts))(slopes[0]))
+    def pullback(self, parts: Any, _: Any, gradients: Any) -> list[Variable]:
+        return list(SplitColumns(len(parts))(gradients[0]))
 
     def jitted(self, node: Apply) -> Any:
         n = len(node.inputs)

@@ -45,8 +45,8 @@ class WideConvolution(NumbaOp):
     __props__ = ()
     make_node = Correlation.make_node
 
-    def pullback(self, inputs: Any, _: Any, slopes: Any) -> list[Variable]:
-        return [Correlation()(slopes[0], other) for other in reversed(inputs)]
+    def pullback(self, inputs: Any, _: Any, gradients: Any) -> list[Variable]:
+        return [Correlation()(gradients[0], other) for other in reversed(inputs)]
 
     def jitted(self, node: Apply) -> Any:
         return _wide

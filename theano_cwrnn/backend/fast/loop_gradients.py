@@ -24,15 +24,15 @@ class DifferentiableLoop(Loop):
     def connection_pattern(self, node: Apply) -> list[list[bool]]:
         return [[_is_real(given)] * len(node.outputs) for given in node.inputs]
 
-    def pullback(self, inputs: Any, traces: Any, trace_slopes: Any) -> list[Variable]:
+    def pullback(self, inputs: Any, traces: Any, trace_gradients: Any) -> list[Variable]:
         step, products, n = self.bare, self.bare.products, len(self.bare.state)
         sequences, initial, invariants = step.split(inputs)
         backward, wrt = _backward_step(step)
         arriving = [
-            T.zeros_like(trace) if isinstance(slope.type, DisconnectedType) else slope
-            for trace, slope in zip(traces[:n], trace_slopes, strict=False)
+            T.zeros_like(trace) if isinstance(gradient.type, DisconnectedType) else gradient
+            for trace, gradient in zip(traces[:n], trace_gradients, strict=False)
         ]
-        # The backward loop reads what the forward one recorded, and carries the state's slope.
+        # The backward loop reads what the forward one recorded, and carries the state's gradient.
         recorded = Loop(backward, backwards=True)(
             *sequences, *traces[n:], *arriving, *map(T.zeros_like, initial), *invariants,
             return_list=True,
@@ -41,25 +41,25 @@ class DifferentiableLoop(Loop):
         lefts = dict(zip(step.state, traces[n:], strict=False))
         lefts |= zip(_lefts(step), recorded[len(wrt) :], strict=True)
 
-        # A matrix's slope is the sum over turns of outer(left, slope): one product of two traces.
+        # A matrix's gradient sums outer(left, gradient) over the turns: one product of two traces.
         given = dict(zip(step.invariants, invariants, strict=True))
-        slopes = {item: by_turn[item] for item in step.items if item in by_turn}
-        slopes |= {old: by_turn[old][0] for old in step.state}
+        gradients = {item: by_turn[item] for item in step.items if item in by_turn}
+        gradients |= {old: by_turn[old][0] for old in step.state}
         for weight in filter(_is_real, step.invariants):
             shares = [by_turn[weight].sum(axis=0)] if weight in by_turn else []
             for product in products:
                 left, right = product.owner.inputs[:2]
                 if right is weight:
                     shares.append(Product()(_rows(lefts[left]).T, _rows(by_turn[product])))
-            slopes[weight] = reduce(add, shares) if shares else T.zeros_like(given[weight])
-        return [slopes.get(variable, disconnected_type()) for variable in step.inputs]
+            gradients[weight] = reduce(add, shares) if shares else T.zeros_like(given[weight])
+        return [gradients.get(variable, disconnected_type()) for variable in step.inputs]
 
 
 def _backward_step(step: Step) -> tuple[Step, list[Variable]]:
-    """The step that carries slopes back one turn, and what its first results are slopes of."""
+    """The step that carries gradients back a turn, and what its first results are gradients of."""
     products = step.products
 
-    # Each product's own result was recorded; its matrix gets no slope inside the loop.
+    # Each product's own result was recorded; its matrix gets no gradient inside the loop.
     def detach(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
         if node.outputs[0] not in products:
             return None
@@ -68,10 +68,10 @@ def _backward_step(step: Step) -> tuple[Step, list[Variable]]:
     detached = rebuild([*step.results, *products], detach)
     results, inner_products = detached[: len(step.results)], detached[len(step.results) :]
     arriving, carried = ([new.type() for new in results] for _ in range(2))
-    # A known slope would replace, not join, what one result passes to another; hence the copies.
+    # A known gradient would replace, not join, what one result passes to another; hence the copies.
     known = {new.copy(): a + c for new, a, c in zip(results, arriving, carried, strict=True)}
     others = [*filter(_is_real, [*step.items, *step.invariants])]
-    slopes = grad(
+    gradients = grad(
         None,
         [*step.state, *inner_products, *others],
         known_grads=known,
@@ -79,9 +79,9 @@ def _backward_step(step: Step) -> tuple[Step, list[Variable]]:
         return_disconnected="none",
     )
     found = {
-        variable: T.zeros_like(variable) if slope is None else slope
-        for variable, slope in zip([*step.state, *products, *others], slopes, strict=True)
-        if slope is not None or variable not in step.invariants
+        variable: T.zeros_like(variable) if gradient is None else gradient
+        for variable, gradient in zip([*step.state, *products, *others], gradients, strict=True)
+        if gradient is not None or variable not in step.invariants
     }
     saved = [product.type() for product in products]
     given = dict(zip([*products, *inner_products], saved * 2, strict=True))

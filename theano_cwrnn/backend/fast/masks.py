@@ -44,8 +44,8 @@ class Masked(NumbaOp):
     def make_node(self, matrix: Variable, mask: Variable) -> Apply:
         return Apply(self, [matrix, mask], [matrix.type()])
 
-    def pullback(self, inputs: Any, _: Any, slopes: Any) -> list[Variable]:
-        return [slopes[0] * inputs[1], disconnected_type()]
+    def pullback(self, inputs: Any, _: Any, gradients: Any) -> list[Variable]:
+        return [gradients[0] * inputs[1], disconnected_type()]
 
     def connection_pattern(self, _: Apply) -> list[list[bool]]:
         return [[True], [False]]

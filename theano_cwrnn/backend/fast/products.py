@@ -79,11 +79,11 @@ class Product(NumbaOp):
     def make_node(self, a: Variable, b: Variable, *wanted: Variable) -> Apply:
         return Apply(self, [a, b, *wanted], [T.tensor(dtype="float32", shape=(None,) * a.ndim)])
 
-    def pullback(self, inputs: Any, _: Any, slopes: Any) -> list[Variable]:
+    def pullback(self, inputs: Any, _: Any, gradients: Any) -> list[Variable]:
         a, b, *wanted = inputs
-        (slope,) = slopes
-        by_b = Product()(T.atleast_2d(a).T, T.atleast_2d(slope))
-        return [ProductTransposed()(slope, b), by_b, *(disconnected_type() for _ in wanted)]
+        (gradient,) = gradients
+        by_b = Product()(T.atleast_2d(a).T, T.atleast_2d(gradient))
+        return [ProductTransposed()(gradient, b), by_b, *(disconnected_type() for _ in wanted)]
 
     def connection_pattern(self, node: Apply) -> list[list[bool]]:
         return [[position < 2] for position in range(len(node.inputs))]

@@ -133,8 +133,8 @@ class Reduction(NumbaOp):
 class LogSoftmax(Reduction):
     """Replaces the library's before differentiation, so that its gradient reuses the output."""
 
-    def pullback(self, _: Any, outputs: Any, slopes: Any) -> list[Variable]:
-        return [slopes[0] - T.exp(outputs[0]) * slopes[0].sum(axis=-1, keepdims=True)]
+    def pullback(self, _: Any, outputs: Any, gradients: Any) -> list[Variable]:
+        return [gradients[0] - T.exp(outputs[0]) * gradients[0].sum(axis=-1, keepdims=True)]
 
 
 def use_log_softmax(node: Apply, inputs: list[Variable]) -> list[Variable] | None:

@@ -29,8 +29,8 @@ class ReverseRows(NumbaOp):
     def make_node(self, matrix: Variable) -> Apply:
         return Apply(self, [matrix], [T.matrix(dtype=matrix.dtype)])
 
-    def pullback(self, _: Any, __: Any, slopes: Any) -> list[Variable]:
-        return [self(*slopes)]
+    def pullback(self, _: Any, __: Any, gradients: Any) -> list[Variable]:
+        return [self(*gradients)]
 
     def jitted(self, node: Apply) -> Any:
         return _reversed
