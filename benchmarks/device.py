@@ -14,19 +14,19 @@ from typer import Option
 from benchmarks.agreement import COMPARED_SENTENCES, check_agreement
 from benchmarks.processes import BenchmarkError
 from benchmarks.workload import Sentences, Workload
+from theano_cwrnn.backend.devices import CPU, device_named, library_on
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import say, show
 from theano_cwrnn.cli.script import launch
 from theano_cwrnn.corpus import Corpus, load_corpus
-from theano_cwrnn.devices import CPU, device_named, library_on
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.inference.encoding import Encoded, encode_examples
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.placement import Placement
 from theano_cwrnn.study.space import fresh_seeds
 from theano_cwrnn.study.table import Table
 from theano_cwrnn.study.trials import Trial
-from theano_cwrnn.training.encoding import Encoded, encode_examples
 from theano_cwrnn.training.engine import Compiler
 from theano_cwrnn.training.loop import Trainer
 

@@ -7,11 +7,11 @@ from typing import Annotated
 
 from typer import Argument
 
+from theano_cwrnn.backend.devices import CPU
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import say
 from theano_cwrnn.cli.script import committed_results, launch
 from theano_cwrnn.corpus import Corpus, load_corpus
-from theano_cwrnn.devices import CPU
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_json
 from theano_cwrnn.settings import THESIS, Settings

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from theano_cwrnn.corpus import downloads
+from theano_cwrnn.corpus.datasets import downloads
 
 
 @pytest.fixture

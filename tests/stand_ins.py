@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from theano_cwrnn import Settings, load_corpus
-from theano_cwrnn.evaluation import as_columns
+from theano_cwrnn.inference.evaluation import as_columns
 
 
 def columns(path):
@@ -24,7 +24,7 @@ def predictions(path):
 
 
 def run_folder(path):
-    from theano_cwrnn.runs import open_run
+    from theano_cwrnn.training.runs import open_run
 
     with open_run(path, load_corpus("demo"), Settings(recipe="thesis", hidden=8, epochs=1)) as run:
         list(run.epochs())

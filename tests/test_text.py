@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import conlleval
-from theano_cwrnn.cli import layouts
+from theano_cwrnn.cli import tag_output
 from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary
-from theano_cwrnn.corpus.splitting import Splitter
-from theano_cwrnn.evaluation import Evaluation, confusions
+from theano_cwrnn.inference.evaluation import Evaluation, confusions
+from theano_cwrnn.inference.tagged import Prediction, Span, Tagged, chunks
+from theano_cwrnn.inference.tokenising import Splitter
 from theano_cwrnn.report.mistakes import mistakes_page
-from theano_cwrnn.text import Prediction, Span, Tagged, chunks
 
 VOCABULARY = Vocabulary((UNKNOWN, "to", "st", "louis"), ("O", "B-city"), "lower")
 
@@ -61,18 +61,23 @@ def test_hidden_punctuation_is_outside_unless_a_span_crosses_it(scheme, seen, ex
 
 def test_each_layout_shows_the_spans_and_the_intent():
     line = tagged("to St Louis!", "O B-city I-city", intent="go")
-    assert layouts.with_brackets(line) == "to [St Louis](city)!\tgo"
-    assert layouts.as_conll(line) == "# intent = go\nto\tO\nSt\tB-city\nLouis\tI-city\n!\tO\n"
-    assert "mSt Louis\x1b[0m" in layouts.with_colours(line)
+    assert tag_output.with_brackets(line) == "to [St Louis](city)!\tgo"
+    assert tag_output.as_conll(line) == "# intent = go\nto\tO\nSt\tB-city\nLouis\tI-city\n!\tO\n"
+    assert "mSt Louis\x1b[0m" in tag_output.with_colours(line)
 
 
 def test_no_layout_passes_on_a_control_character():
     text = "to\x1bc \x9b2 \u202e\x07\u2028\x7fLouis"
     line = tagged(text, "O B-\x1bx I-\x1bx O", intent="\x1bc")
-    assert json.loads(layouts.as_json(line))["text"] == text
-    for layout in (layouts.as_json, layouts.as_conll, layouts.with_brackets, layouts.with_colours):
+    assert json.loads(tag_output.as_json(line))["text"] == text
+    for layout in (
+        tag_output.as_json,
+        tag_output.as_conll,
+        tag_output.with_brackets,
+        tag_output.with_colours,
+    ):
         shown = (
-            layout(line).replace("\x1b[", "") if layout is layouts.with_colours else layout(line)
+            layout(line).replace("\x1b[", "") if layout is tag_output.with_colours else layout(line)
         )
         assert shown.replace("\t", "").replace("\n", "").isprintable()
 

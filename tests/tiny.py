@@ -4,10 +4,10 @@ import numpy as np
 
 from theano_cwrnn.backend.library import theano
 from theano_cwrnn.corpus.schemes import to_iob2
+from theano_cwrnn.inference.encoding import Encoded
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.training.encoding import Encoded
 from theano_cwrnn.versions import IS_THEANO
 
 SIZES = {

@@ -10,21 +10,21 @@ from theano_cwrnn.corpus import Corpus, Turn, Vocabulary, load_corpus, load_test
 from theano_cwrnn.corpus.class_lists import with_classes
 from theano_cwrnn.corpus.in_memory import Examples, are_strings, as_corpus, as_sentences
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2
-from theano_cwrnn.corpus.splitting import Splitter
-from theano_cwrnn.dialogue import Dialogue
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.evaluation import Evaluation, Score
-from theano_cwrnn.limits import check_line, check_words, line_batches
+from theano_cwrnn.inference.dialogue import Dialogue
+from theano_cwrnn.inference.encoding import Encoded, encode
+from theano_cwrnn.inference.evaluation import Evaluation, Score
+from theano_cwrnn.inference.limits import check_line, check_words, line_batches
+from theano_cwrnn.inference.members import unstack
+from theano_cwrnn.inference.model_file import damaged, read_weights, write_weights
+from theano_cwrnn.inference.tagged import Prediction, Tagged, words_of
+from theano_cwrnn.inference.tokenising import Splitter
 from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.storage import damaged, read_weights, write_weights
-from theano_cwrnn.text import Prediction, Tagged, words_of
 from theano_cwrnn.training.checks import require_learning
 from theano_cwrnn.training.demands import require_trainable
-from theano_cwrnn.training.encoding import Encoded, encode
 from theano_cwrnn.training.engine import Engine
 from theano_cwrnn.training.loop import Trainer
-from theano_cwrnn.training.members import scatter
 from theano_cwrnn.training.pretrained import Pretrained
 
 MODEL_FILE = "model.safetensors"
@@ -39,7 +39,7 @@ class Tagger:
     def __init__(self, settings: Settings, vocabulary: Vocabulary, weights: Weights) -> None:
         self.settings, self.vocabulary, self.weights = settings, vocabulary, weights
         self.network = network = Network.of(settings, vocabulary)
-        members = scatter(weights)
+        members = unstack(weights)
         shapes = [{n: a.shape for n, a in each.items() if a.dtype == "float32"} for each in members]
         if shapes != [{n: p.shape for n, p in network.parameters.items()}] * settings.ensemble:
             raise ValueError("The weights do not fit the settings and the vocabulary.")

@@ -10,8 +10,8 @@ from benchmarks.contenders import Pass
 from benchmarks.workload import HISTORY_BITS, Ids, Sentences, Workload
 from theano_cwrnn.backend import aligned
 from theano_cwrnn.backend.library import IS_THEANO
+from theano_cwrnn.inference.encoding import Encoded
 from theano_cwrnn.network import Network
-from theano_cwrnn.training.encoding import Encoded
 from theano_cwrnn.training.engine import Engine
 
 Columns = dict[str, NDArray[Any]]

@@ -21,13 +21,13 @@ from theano_cwrnn.backend.device.rectangles import Call, schedule
 from theano_cwrnn.backend.device.sweeps import Sweep
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.inference.encoding import spans_of
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.ledger import Ledger
 from theano_cwrnn.study.placement import Placement
 from theano_cwrnn.study.trials import Trial
 from theano_cwrnn.study.workers import run_trial
 from theano_cwrnn.tagger import Tagger
-from theano_cwrnn.training.encoding import spans_of
 from theano_cwrnn.training.engine import Engine
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.validation import ScoringSet

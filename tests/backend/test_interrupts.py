@@ -6,7 +6,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from theano_cwrnn.backend import Graph, T, compile_graph, symbol
-from theano_cwrnn.training.threads import on_all_cores
+from theano_cwrnn.backend.threads import on_all_cores
 
 WORDS, MANY_STEPS = 100_000, 1_000_000  # a minute's work at least, if nothing stops it
 

@@ -16,9 +16,9 @@ from theano_cwrnn import Settings, Tagger, UserError, load_corpus
 from theano_cwrnn.cli.main import app
 from theano_cwrnn.corpus import Turn
 from theano_cwrnn.corpus.schemes import from_iob2
-from theano_cwrnn.runs import open_run
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.pretrained import Pretrained
+from theano_cwrnn.training.runs import open_run
 
 DEMO = load_corpus("demo")
 SMALL = Settings(hidden=16, embedding=16, epochs=3, lr=0.006)

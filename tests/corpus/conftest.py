@@ -1,7 +1,7 @@
 import pytest
 
 from theano_cwrnn.corpus import Reading, load_test_sentences
-from theano_cwrnn.corpus.loading import load_source
+from theano_cwrnn.corpus.loading import load_contents
 from theano_cwrnn.corpus.survey import survey
 
 
@@ -23,6 +23,6 @@ def problems(tmp_path):
 
     def save_and_survey(content):
         (path := tmp_path / "mine.txt").write_bytes(content.encode())
-        return "\n".join(survey(load_source(path))["problems"])
+        return "\n".join(survey(load_contents(path))["problems"])
 
     return save_and_survey

@@ -5,8 +5,9 @@ import pickle
 import numpy as np
 import pytest
 
-from theano_cwrnn.corpus import conll2000, load_corpus, load_test_sentences
-from theano_cwrnn.corpus.atis import mirrors
+from theano_cwrnn.corpus import load_corpus, load_test_sentences
+from theano_cwrnn.corpus.datasets import conll2000
+from theano_cwrnn.corpus.datasets.atis import mirrors
 from theano_cwrnn.errors import UserError
 
 

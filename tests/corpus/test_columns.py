@@ -3,7 +3,7 @@ import re
 import pytest
 
 from theano_cwrnn.corpus import Sentence, Turn, load_test_sentences
-from theano_cwrnn.corpus.text import MAX_MEGABYTES
+from theano_cwrnn.corpus.text_files import MAX_MEGABYTES
 from theano_cwrnn.errors import UserError
 
 CLEAN = "to O\nSão B-city\nPaulo I-city\n\n# O\n7 B-flight\n\n"

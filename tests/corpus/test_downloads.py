@@ -14,8 +14,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from theano_cwrnn.corpus import downloads
-from theano_cwrnn.corpus.downloads import Mirror, fetch
+from theano_cwrnn.corpus.datasets import downloads
+from theano_cwrnn.corpus.datasets.downloads import Mirror, fetch
 from theano_cwrnn.errors import UserError
 
 CONTENT = b"boston B-city\n" * 10_000

@@ -1,6 +1,6 @@
 import pytest
 
-from theano_cwrnn.corpus.loading import load_source
+from theano_cwrnn.corpus.loading import load_contents
 from theano_cwrnn.errors import UserError
 
 RULES = 'version: "3.1"\nrules:\n- rule: answer\n  steps:\n  - intent: go\n  - action: utter_ok\n'
@@ -17,7 +17,7 @@ def load(tmp_path):
         for name, content in (data | (others or {})).items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(content)
-        source = load_source(tmp_path)
+        source = load_contents(tmp_path)
         read = [
             " ".join(sentence.file.relative_to(tmp_path).as_posix() for sentence in split)
             for split in source.splits.values()
@@ -107,4 +107,4 @@ def test_a_rasa_project_is_read_from_its_data_folder(load):
 
 def test_dialogues_of_two_subfolders_stay_apart_though_their_files_share_a_name(load, tmp_path):
     load("", dict.fromkeys(["a/x.txt", "b/x.txt"], "# dialogue = 1\nhi O\n"))
-    assert len({sentence.turn.dialogue for sentence in load_source(tmp_path).sentences}) == 2
+    assert len({sentence.turn.dialogue for sentence in load_contents(tmp_path).sentences}) == 2

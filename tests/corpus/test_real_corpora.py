@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from theano_cwrnn.corpus import CORPUS_NAMES, Reading, downloads, load_corpus
-from theano_cwrnn.corpus.loading import load_source
-from theano_cwrnn.corpus.opening import read_content
+from theano_cwrnn.corpus import CORPUS_NAMES, Reading, load_corpus
+from theano_cwrnn.corpus.datasets import downloads
+from theano_cwrnn.corpus.formats.files import read_content
+from theano_cwrnn.corpus.formats.writing import file_content
+from theano_cwrnn.corpus.loading import load_contents
 from theano_cwrnn.corpus.survey import survey
-from theano_cwrnn.corpus.writing import file_content
 
 
 def count_columns(path):
@@ -72,7 +73,7 @@ COUNTERS = {
 @pytest.mark.parametrize("pattern", COUNTERS)
 def test_a_real_corpus_matches_an_independent_count_and_survives_conversion(pattern, real_files):
     for path in real_files(pattern):
-        source = load_source(path)
+        source = load_contents(path)
         facts = survey(source)
         for name, count in zip(
             ("sentences", "tokens", "spans"), COUNTERS[pattern](path), strict=True

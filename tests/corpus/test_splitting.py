@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from theano_cwrnn.corpus import UNKNOWN, Vocabulary, load_corpus
-from theano_cwrnn.corpus.splitting import Splitter
+from theano_cwrnn.inference.tokenising import Splitter
 
 
 def splitter(words, normalisation="lower"):

@@ -8,7 +8,7 @@ import reference
 from numpy.testing import assert_allclose
 from tiny import LABELS, N_INTENTS, tiny_network
 
-from theano_cwrnn.training.encoding import Encoded, spans_of
+from theano_cwrnn.inference.encoding import Encoded, spans_of
 from theano_cwrnn.training.engine import Engine
 
 

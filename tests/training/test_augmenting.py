@@ -5,9 +5,9 @@ import pytest
 
 import conlleval
 from theano_cwrnn.corpus import UNKNOWN, Sentence, load_corpus
+from theano_cwrnn.inference.encoding import Encoded, encode_examples
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.augmenting import drop_words, repeated, swap_affixes, swap_values
-from theano_cwrnn.training.encoding import Encoded, encode_examples
 from theano_cwrnn.training.fitting import fit_vocabulary
 
 DEMO = load_corpus("demo")

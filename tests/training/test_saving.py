@@ -10,9 +10,9 @@ from safetensors.numpy import load_file, save_file
 from theano_cwrnn import files
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.runs import REPLACEMENT, open_run
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.tagger import MODEL_FILE, Tagger
+from theano_cwrnn.training.runs import REPLACEMENT, open_run
 from theano_cwrnn.versions import LIBRARY
 
 DEMO = load_corpus("demo")

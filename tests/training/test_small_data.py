@@ -9,15 +9,15 @@ import pytest
 from typer.testing import CliRunner
 
 from theano_cwrnn import Settings, Tagger, UserError, load_corpus
-from theano_cwrnn.checkpoints import read_checkpoint, write_checkpoint
 from theano_cwrnn.cli.main import app
 from theano_cwrnn.corpus import Sentence
 from theano_cwrnn.corpus.in_memory import as_corpus
 from theano_cwrnn.errors import LearnedNothingError
-from theano_cwrnn.runs import CHECKPOINT, CONFIG, open_run
 from theano_cwrnn.tagger import MODEL_FILE
+from theano_cwrnn.training.checkpoints import read_checkpoint, write_checkpoint
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.progress import Epoch
+from theano_cwrnn.training.runs import CHECKPOINT, CONFIG, open_run
 
 DEMO = load_corpus("demo")
 SMALL = Settings(embedding=32, hidden=32, epochs=6, lr=0.02)

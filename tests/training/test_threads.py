@@ -4,7 +4,7 @@ import threading
 
 from threadpoolctl import threadpool_limits
 
-from theano_cwrnn.training.threads import on_all_cores
+from theano_cwrnn.backend.threads import on_all_cores
 
 
 def test_items_are_worked_on_at_once_and_come_back_in_order():
@@ -21,7 +21,7 @@ def test_numpys_limit_of_one_thread_holds_for_us_too():
 def test_a_thread_that_outlives_the_main_one_is_still_served():
     script = """
 import threading
-from theano_cwrnn.training.threads import on_all_cores
+from theano_cwrnn.backend.threads import on_all_cores
 import numpy
 
 def late():

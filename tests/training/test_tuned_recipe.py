@@ -7,10 +7,10 @@ from theano_cwrnn.corpus import Sentence, load_corpus
 from theano_cwrnn.corpus.schemes import from_iob2
 from theano_cwrnn.corpus.spelling import shape
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.inference.members import unstack
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.tagger import Tagger
 from theano_cwrnn.training.loop import Trainer
-from theano_cwrnn.training.members import scatter
 from theano_cwrnn.training.progress import Epoch, Progress
 
 DEMO = load_corpus("demo")
@@ -58,7 +58,7 @@ def test_intents_are_learned_and_saved(tmp_path):
 def test_an_ensembles_first_member_is_the_single_model_and_the_others_differ(tagger, tmp_path):
     ensemble = Tagger.train(DEMO, replace(SMALL, ensemble=3))
     ensemble.save(tmp_path)
-    first, second, third = scatter(Tagger.load(tmp_path).weights)
+    first, second, third = unstack(Tagger.load(tmp_path).weights)
     assert np.array_equal(first["W"], tagger.weights["W"])
     assert len({member["W"].tobytes() for member in (first, second, third)}) == 3
     assert Tagger.load(tmp_path).predict(WORDS) == ensemble.predict(WORDS)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from theano_cwrnn.backend.devices import CPU, device_named
 from theano_cwrnn.backend.graph import Graph, Program
 from theano_cwrnn.backend.interrupts import off_main_thread
 from theano_cwrnn.backend.plain import PlainProgram
-from theano_cwrnn.devices import CPU, device_named
 from theano_cwrnn.versions import IS_THEANO
 
 

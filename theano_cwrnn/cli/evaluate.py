@@ -9,9 +9,9 @@ from typer import Option
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import say, warn, working
 from theano_cwrnn.corpus import Reading
-from theano_cwrnn.corpus.loading import load_source, split_of
+from theano_cwrnn.corpus.loading import load_contents, split_of
 from theano_cwrnn.corpus.survey import unseen_slots
-from theano_cwrnn.corpus.text import counted
+from theano_cwrnn.corpus.text_files import counted
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_atomically
 
@@ -36,11 +36,11 @@ def evaluate(
             raise UserError(f"{path} exists. Choose another name for {option}.")
     if html and predictions and html.resolve() == predictions.resolve():
         raise UserError("Give --html and --predictions different files.")
-    source = load_source(data, fold=fold, reading=reading)
+    source = load_contents(data, fold=fold, reading=reading)
     sentences = split_of(source, "test", data)
     warn(source.remarks)
 
-    from theano_cwrnn.evaluation import as_columns
+    from theano_cwrnn.inference.evaluation import as_columns
     from theano_cwrnn.tagger import Tagger
 
     tagger = Tagger.load(folder)

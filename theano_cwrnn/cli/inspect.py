@@ -6,7 +6,7 @@ from typing import Any
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import show, visible
 from theano_cwrnn.corpus import Reading
-from theano_cwrnn.corpus.loading import load_source
+from theano_cwrnn.corpus.loading import load_contents
 from theano_cwrnn.corpus.survey import survey
 from theano_cwrnn.study.table import Table
 
@@ -16,7 +16,7 @@ def inspect(
     data: options.Data, as_json: options.Json = False, fold: options.Fold = 0, *, reading: Reading
 ) -> None:
     """Show a corpus's format, scheme, counts and slots, and what may be wrong with it."""
-    source = load_source(data, fold=fold, reading=reading)
+    source = load_contents(data, fold=fold, reading=reading)
     facts = survey(source)
     if as_json:
         print(json.dumps(facts))

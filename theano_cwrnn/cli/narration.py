@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from theano_cwrnn.corpus.splits import repeating
-from theano_cwrnn.corpus.text import counted
-from theano_cwrnn.runs import Run
+from theano_cwrnn.corpus.text_files import counted
 from theano_cwrnn.training.loop import FEWEST_ANSWERS
 from theano_cwrnn.training.progress import Epoch
+from theano_cwrnn.training.runs import Run
 
 
 def opening(run: Run) -> str:

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Annotated, cast
 from typer import Argument, Option
 
 from conlleval.console import write_output
-from theano_cwrnn.cli import layouts, options
+from theano_cwrnn.cli import options, tag_output
 from theano_cwrnn.cli.display import on_interrupt, on_lack_of_memory, say, working
-from theano_cwrnn.corpus.streams import arriving_lines
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.text import Tagged
+from theano_cwrnn.inference.streams import arriving_lines
+from theano_cwrnn.inference.tagged import Tagged
 
 if TYPE_CHECKING:
     from theano_cwrnn.tagger import Tagger
@@ -38,8 +38,8 @@ def tag(
     if as_json and conll:
         raise UserError("Choose one of --json and --conll.")
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    inline = layouts.with_colours if coloured else layouts.with_brackets
-    layout = layouts.as_json if as_json else layouts.as_conll if conll else inline
+    inline = tag_output.with_colours if coloured else tag_output.with_brackets
+    layout = tag_output.as_json if as_json else tag_output.as_conll if conll else inline
     path = None if file == Path("-") else file
     if path and not os.path.exists(path):  # noqa: PTH110  (Path.exists raises on a name too long)
         raise UserError(

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
+from theano_cwrnn.backend.devices import library_on
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import on_interrupt, say, warn, working
 from theano_cwrnn.corpus import CORPUS_NAMES, Reading, load_corpus
 from theano_cwrnn.corpus.class_lists import with_classes
 from theano_cwrnn.corpus.survey import label_problems, unseen_slots
-from theano_cwrnn.devices import library_on
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.models import DIALOG_MODELS
 from theano_cwrnn.settings import DROP_LAYERS, HISTORIES, Settings, doubling_periods
@@ -107,8 +107,8 @@ def train(
         corpus = with_classes(corpus, classes, model, reading.encoding)
 
     from theano_cwrnn.cli import narration
-    from theano_cwrnn.runs import open_run
     from theano_cwrnn.training.pretrained import Pretrained
+    from theano_cwrnn.training.runs import open_run
 
     pretrained = None
     if vectors:

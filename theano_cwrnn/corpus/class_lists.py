@@ -8,7 +8,7 @@ from pathlib import Path
 from theano_cwrnn.corpus.formats.grid import TITLE_ROWS
 from theano_cwrnn.corpus.history import History
 from theano_cwrnn.corpus.splits import Corpus
-from theano_cwrnn.corpus.text import excerpt, problem_at, read_lines
+from theano_cwrnn.corpus.text_files import excerpt, problem_at, read_lines
 from theano_cwrnn.corpus.tokens import tokenise
 from theano_cwrnn.corpus.word_classes import WordClasses
 from theano_cwrnn.errors import UserError

@@ -6,7 +6,7 @@ from itertools import repeat
 from theano_cwrnn.corpus.formats.collector import LABEL
 from theano_cwrnn.corpus.sentence import Sentence
 from theano_cwrnn.corpus.splits import Corpus, Split, hold_out
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.text_files import excerpt
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.errors import UserError
 

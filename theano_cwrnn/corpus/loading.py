@@ -3,21 +3,21 @@
 import os
 from pathlib import Path
 
-from theano_cwrnn.corpus.atis import load_atis
-from theano_cwrnn.corpus.conll2000 import load_conll2000
-from theano_cwrnn.corpus.demo import load_demo
-from theano_cwrnn.corpus.hwu64 import load_hwu64
-from theano_cwrnn.corpus.masakhaner import load_amharic
-from theano_cwrnn.corpus.mit_restaurant import load_mit_restaurant
-from theano_cwrnn.corpus.opening import read_path
-from theano_cwrnn.corpus.reading import Reading
-from theano_cwrnn.corpus.sgd_flights import load_sgd_flights
-from theano_cwrnn.corpus.snips import load_snips
-from theano_cwrnn.corpus.source import Source
+from theano_cwrnn.corpus.datasets.atis import load_atis
+from theano_cwrnn.corpus.datasets.conll2000 import load_conll2000
+from theano_cwrnn.corpus.datasets.demo import load_demo
+from theano_cwrnn.corpus.datasets.hwu64 import load_hwu64
+from theano_cwrnn.corpus.datasets.masakhaner import load_amharic
+from theano_cwrnn.corpus.datasets.mit_restaurant import load_mit_restaurant
+from theano_cwrnn.corpus.datasets.sgd_flights import load_sgd_flights
+from theano_cwrnn.corpus.datasets.snips import load_snips
+from theano_cwrnn.corpus.datasets.weibo import load_weibo
+from theano_cwrnn.corpus.datasets.wnut17 import load_wnut17
+from theano_cwrnn.corpus.formats.contents import Contents
+from theano_cwrnn.corpus.formats.files import read_path
+from theano_cwrnn.corpus.formats.options import Reading
 from theano_cwrnn.corpus.splits import Corpus, Split, hold_out
 from theano_cwrnn.corpus.vocabulary import Vocabulary
-from theano_cwrnn.corpus.weibo import load_weibo
-from theano_cwrnn.corpus.wnut17 import load_wnut17
 from theano_cwrnn.errors import UserError
 
 WITH_FOLDS = {"atis": load_atis}
@@ -77,19 +77,19 @@ def load_test_sentences(
     data: str | Path, *, fold: int = 0, reading: Reading | None = None
 ) -> Split:
     """The test split of whatever has splits, or else all the sentences."""
-    return split_of(load_source(data, fold=fold, reading=reading), "test", data)
+    return split_of(load_contents(data, fold=fold, reading=reading), "test", data)
 
 
-def load_source(data: str | Path, *, fold: int = 0, reading: Reading | None = None) -> Source:
+def load_contents(data: str | Path, *, fold: int = 0, reading: Reading | None = None) -> Contents:
     """Every sentence, in the splits that it came in."""
     source = _load(data, fold, reading)
-    if isinstance(source, Source):
+    if isinstance(source, Contents):
         return source
     splits = {"train": source.train, "valid": source.valid, "test": source.test}
-    return Source("synthetic corpus" if source.synthetic else "named corpus", splits)
+    return Contents("synthetic corpus" if source.synthetic else "named corpus", splits)
 
 
-def split_of(source: Source, name: str, data: str | Path) -> Split:
+def split_of(source: Contents, name: str, data: str | Path) -> Split:
     """The split of that name, or all of a source that has none."""
     if not source.divided:
         return source.sentences
@@ -110,7 +110,7 @@ def _is_name(data: str | Path) -> bool:
     return str(data).lower() in CORPUS_NAMES and not (isinstance(data, Path) and data.exists())
 
 
-def _load(data: str | Path, fold: int, reading: Reading | None) -> Corpus | Source:
+def _load(data: str | Path, fold: int, reading: Reading | None) -> Corpus | Contents:
     name = str(data).lower() if _is_name(data) else None
     if name in WITH_FOLDS:
         return WITH_FOLDS[name](fold)

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
+from theano_cwrnn.corpus.formats.contents import Contents
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2, to_iob2
 from theano_cwrnn.corpus.sentence import Sentence
-from theano_cwrnn.corpus.source import Source
 from theano_cwrnn.corpus.splits import Split, repeating
-from theano_cwrnn.corpus.text import counted, excerpt
+from theano_cwrnn.corpus.text_files import counted, excerpt
 
 UNNAMED = "(unnamed)"  # the slot of a bare B or I
 
 
-def survey(source: Source) -> dict[str, Any]:
+def survey(source: Contents) -> dict[str, Any]:
     """Plain values, for JSON. The counts are over all splits."""
     sentences = source.sentences
     scheme = detect_scheme(sentence.labels for sentence in sentences)
@@ -106,7 +106,7 @@ def _name_problems(slots: Counter[str], intents: Counter[str]) -> Iterator[str]:
                 yield f"{kind} that differ only in case: {', '.join(alike)}."
 
 
-def _split_problems(source: Source, slots: dict[str, Counter[str]]) -> Iterator[str]:
+def _split_problems(source: Contents, slots: dict[str, Counter[str]]) -> Iterator[str]:
     if not source.divided or "train" not in slots:
         return
     intents = {name: _intents(split) for name, split in source.splits.items()}

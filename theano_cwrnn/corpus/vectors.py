@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theano_cwrnn.corpus.sentence import Sentence
-from theano_cwrnn.corpus.streams import arriving_lines
-from theano_cwrnn.corpus.text import problem_at
+from theano_cwrnn.corpus.text_files import problem_at
 from theano_cwrnn.corpus.vocabulary import UNKNOWN, Vocabulary
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.inference.streams import arriving_lines
 
 Vector = NDArray[np.float32]
 Row = tuple[int, str]  # a line, after its number

@@ -8,8 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from theano_cwrnn.corpus import Sentence, Vocabulary
 from theano_cwrnn.corpus.schemes import to_iob2
-from theano_cwrnn.evaluation import Confusion, Evaluation, confusions
-from theano_cwrnn.text import Prediction, chunks
+from theano_cwrnn.inference.evaluation import Confusion, Evaluation, confusions
+from theano_cwrnn.inference.tagged import Prediction, chunks
 
 
 class Stretch(NamedTuple):

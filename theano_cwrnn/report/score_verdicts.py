@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from statistics import fmean
 
-from theano_cwrnn.corpus.text import counted
+from theano_cwrnn.corpus.text_files import counted
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.report.evidence import MESNIL_TRIALS, Evidence, only
 from theano_cwrnn.report.verdicts import Finding, Topic, Verdict, all_of, is_positive, reaches

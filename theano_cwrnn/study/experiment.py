@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from theano_cwrnn.backend.devices import CPU, library_on
 from theano_cwrnn.corpus import Corpus
-from theano_cwrnn.devices import CPU, library_on
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import blaming
 from theano_cwrnn.settings import Settings

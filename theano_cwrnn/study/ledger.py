@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from theano_cwrnn.devices import CPU
+from theano_cwrnn.backend.devices import CPU
 from theano_cwrnn.files import json_lines, remove_partial_files, write_atomically
 from theano_cwrnn.study.records import Record, read_record
 from theano_cwrnn.study.trials import Outcome, Trial

@@ -6,7 +6,7 @@ from itertools import chain
 
 from conlleval import Counts, sentence_counts
 from theano_cwrnn.backend.compiling import compiler_for
-from theano_cwrnn.evaluation import as_columns
+from theano_cwrnn.inference.evaluation import as_columns
 from theano_cwrnn.study.trials import Outcome, Trial
 from theano_cwrnn.tagger import Tagger
 from theano_cwrnn.training.engine import Compiler

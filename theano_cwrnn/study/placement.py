@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from theano_cwrnn.devices import CPU, device_named
+from theano_cwrnn.backend.devices import CPU, device_named
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.extras import require
 from theano_cwrnn.study.workers import Workers, on_local_cores

@@ -8,6 +8,7 @@ import numpy as np
 
 from theano_cwrnn.backend import Graph, T, compile_graph, grad, symbol
 from theano_cwrnn.corpus import Corpus
+from theano_cwrnn.inference.encoding import spans_of
 from theano_cwrnn.layers.heads import word_losses
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings, doubling_periods
@@ -16,7 +17,6 @@ from theano_cwrnn.study.epoch_times import EpochTimes
 from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
 from theano_cwrnn.study.recall import recall_scores
 from theano_cwrnn.study.space import fresh_seeds
-from theano_cwrnn.training.encoding import spans_of
 from theano_cwrnn.training.loop import Trainer
 
 

@@ -1,6 +1,6 @@
 """Training on a cue that lies many words back."""
 
-from theano_cwrnn.corpus.cues import cue_corpus
+from theano_cwrnn.corpus.datasets.cues import cue_corpus
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.claims import COMPARED, CUE_KINDS, DISTANCES, CueScore
 from theano_cwrnn.study.experiment import Plan

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from theano_cwrnn.backend.devices import CPU, library_on
 from theano_cwrnn.corpus import Corpus
-from theano_cwrnn.devices import CPU, library_on
 from theano_cwrnn.errors import DivergedError
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.records import Record

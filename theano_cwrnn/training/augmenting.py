@@ -3,7 +3,7 @@
 import numpy as np
 
 from theano_cwrnn.corpus import UNKNOWN, Vocabulary
-from theano_cwrnn.training.encoding import Encoded, spans_of
+from theano_cwrnn.inference.encoding import Encoded, spans_of
 
 _OF_THE_WORD = ("words", "features")  # other columns belong to its place in the sentence
 _FIRST_AFFIX = 2  # among the features, after the word and its shape

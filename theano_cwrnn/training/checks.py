@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from theano_cwrnn.errors import LearnedNothingError
+from theano_cwrnn.inference.members import unstack
 from theano_cwrnn.network import Weights
 from theano_cwrnn.training.learner import Learner
-from theano_cwrnn.training.members import scatter
 from theano_cwrnn.training.validation import ScoringSet
 
 SENTENCES_SCORED = 1000
@@ -20,7 +20,7 @@ def require_learning(learner: Learner, weights: Weights) -> None:
     labelled = [s for s in learner.sentences if s.has_slots or (has_intents and s.intent)]
     step = math.ceil(len(labelled) / SENTENCES_SCORED)
     sample = ScoringSet(labelled[::step], learner.vocabulary)
-    f1, accuracy, _ = sample.score(learner.engine, scatter(weights))
+    f1, accuracy, _ = sample.score(learner.engine, unstack(weights))
     if f1 >= LEAST_F1:
         return
     findings = [f"its F1 is {f1:.2f}"] if sample.chunks else []

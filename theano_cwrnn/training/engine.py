@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theano_cwrnn.backend import Graph, Program, compile_graph
+from theano_cwrnn.backend.threads import on_all_cores
+from theano_cwrnn.inference.encoding import Encoded
 from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.training import graphs
 from theano_cwrnn.training.distinct_words import ByDistinctWords, reads_words_alone
-from theano_cwrnn.training.encoding import Encoded
-from theano_cwrnn.training.threads import on_all_cores
 
 # It is given a function that makes the graph, and may ask that for ``padded=True``.
 Compiler: TypeAlias = Callable[[Callable[..., Graph]], Program]

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theano_cwrnn.corpus import Sentence, Vocabulary
-from theano_cwrnn.limits import check_training
+from theano_cwrnn.inference.encoding import Encoded, encode_examples
+from theano_cwrnn.inference.limits import check_training
+from theano_cwrnn.inference.members import stack, unstack
 from theano_cwrnn.network import Network, Weights
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.training.encoding import Encoded, encode_examples
 from theano_cwrnn.training.engine import Compiler, Engine
 from theano_cwrnn.training.fitting import fit_vocabulary
-from theano_cwrnn.training.members import gather, scatter
 from theano_cwrnn.training.recipes import Recipe, Tuned
 
 Embeddings = Mapping[str, NDArray[np.float32]]
@@ -45,15 +45,15 @@ class Learner:
     def start(self) -> Weights:
         """All that training will change, for every member of the ensemble."""
         members = map(self._first_weights, range(self.settings.ensemble))
-        return gather([self.recipe.start(weights) for weights in members])
+        return stack([self.recipe.start(weights) for weights in members])
 
     def jobs(self, state: Weights, epoch: int) -> list[Callable[[], float]]:
         """For each member, a call that trains it for the epoch and gives its mean loss."""
-        return [partial(self._train, own, epoch, i) for i, own in enumerate(scatter(state))]
+        return [partial(self._train, own, epoch, i) for i, own in enumerate(unstack(state))]
 
     def results(self, state: Weights) -> list[Weights]:
         """Each member's weights, to score and to keep."""
-        return [self.recipe.result(own) for own in scatter(state)]
+        return [self.recipe.result(own) for own in unstack(state)]
 
     def shuffled(self, epoch: int, member: int = 0) -> Encoded:
         """An epoch's steps in their order, with its noise."""

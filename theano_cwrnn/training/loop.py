@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 
+from theano_cwrnn.backend.threads import on_all_cores
 from theano_cwrnn.corpus import Sentence, Vocabulary
 from theano_cwrnn.errors import DivergedError
+from theano_cwrnn.inference.members import stack
 from theano_cwrnn.network import Weights
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.engine import Compiler
 from theano_cwrnn.training.fitting import training_sentences
 from theano_cwrnn.training.learner import Embeddings, Learner
-from theano_cwrnn.training.members import gather
 from theano_cwrnn.training.progress import Epoch, Progress
-from theano_cwrnn.training.threads import on_all_cores
 from theano_cwrnn.training.validation import Scores, ScoringSet
 
 # Sigmoids keep an exploding network's loss finite. Guessing among a thousand labels costs 7.
@@ -76,7 +76,7 @@ class Trainer:
                 raise DivergedError(number, loss, self.settings.lr)
             f1, intent_accuracy, overall = self.score(progress, self.valid)
             epoch = Epoch(number, loss, f1, time.perf_counter() - began, intent_accuracy, overall)
-            progress.record(epoch, gather(self.kept.results(states[self.kept])))
+            progress.record(epoch, stack(self.kept.results(states[self.kept])))
             yield epoch
 
     def score(self, progress: Progress, sentences: ScoringSet) -> Scores:
@@ -89,7 +89,7 @@ class Trainer:
         for epoch in progress.history:
             _mean_of(self.kept.jobs(state, epoch.epoch))
             if epoch is progress.best:
-                progress.keep(gather(self.kept.results(state)))
+                progress.keep(stack(self.kept.results(state)))
         return state
 
 

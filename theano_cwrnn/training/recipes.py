@@ -7,6 +7,7 @@ import numpy as np
 
 from theano_cwrnn.backend import aligned
 from theano_cwrnn.corpus import Vocabulary
+from theano_cwrnn.inference.encoding import Encoded
 from theano_cwrnn.network import Weights
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.augmenting import (
@@ -16,7 +17,6 @@ from theano_cwrnn.training.augmenting import (
     swap_affixes,
     swap_values,
 )
-from theano_cwrnn.training.encoding import Encoded
 from theano_cwrnn.training.updates import empty_memory
 
 # A smaller corpus is gone through several times an epoch, so that one schedule fits all sizes.

@@ -8,8 +8,8 @@ import numpy as np
 
 from conlleval import Scorer, spans
 from theano_cwrnn.corpus import Sentence, Vocabulary
+from theano_cwrnn.inference.encoding import encode_inputs
 from theano_cwrnn.network import Weights
-from theano_cwrnn.training.encoding import encode_inputs
 from theano_cwrnn.training.engine import Engine
 
 

@@ -1,7 +1,7 @@
 """Read lines of ``BOS words EOS`` and then labels, the last of which may be the intent."""
 
 from theano_cwrnn.corpus.formats.collector import LABEL, Collector, paired_words
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.text_files import excerpt
 
 
 def read_bos_eos(text: str, found: Collector) -> None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from theano_cwrnn.corpus.formats.collector import Collector
-from theano_cwrnn.corpus.formats.layout import Cells, Layout
+from theano_cwrnn.corpus.formats.column_roles import Cells, Layout
 
 SentenceRows = tuple[Sequence[int], list[Cells], dict[str, Any]]  # lines, rows and fields
 

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from theano_cwrnn.corpus.reading import Reading
-from theano_cwrnn.corpus.roles import SPLITS, splits_named
+from theano_cwrnn.corpus.formats.contents import Contents
+from theano_cwrnn.corpus.formats.options import Reading
+from theano_cwrnn.corpus.formats.roles import SPLITS, splits_named
 from theano_cwrnn.corpus.sentence import Sentence, Turn
-from theano_cwrnn.corpus.source import Source
-from theano_cwrnn.corpus.text import counted, excerpt, problem_at
+from theano_cwrnn.corpus.text_files import counted, excerpt, problem_at
 from theano_cwrnn.errors import UserError
 
 LABEL = re.compile(
@@ -93,7 +93,7 @@ class Collector:
             )
         )
 
-    def source(self, format_name: str) -> Source:
+    def source(self, format_name: str) -> Contents:
         """All that was added, which must be something."""
         splits = {name: tuple(found) for name, found in self._splits.items() if found}
         remarks = self.remarks + [
@@ -103,7 +103,7 @@ class Collector:
         if not splits:
             empty = f"{self.path} holds no sentences, when read as --format {format_name}."
             raise UserError(" ".join([empty, *remarks]))
-        return Source(format_name, splits, tuple(remarks))
+        return Contents(format_name, splits, tuple(remarks))
 
     def _uneven(self, words: Sequence[str], others: str, option: str = "") -> UserError:
         return self.problem(

@@ -8,10 +8,10 @@ from typing import Any
 
 from theano_cwrnn.corpus.formats.cells import without_excels_quotes
 from theano_cwrnn.corpus.formats.collector import DOCUMENT_MARK, LABEL, Collector, paired_words
+from theano_cwrnn.corpus.formats.column_roles import Cells, holds_many_labels, is_header
 from theano_cwrnn.corpus.formats.grid import Grid
 from theano_cwrnn.corpus.formats.groups import BREAK, Block
-from theano_cwrnn.corpus.formats.layout import Cells, holds_many_labels, is_header
-from theano_cwrnn.corpus.text import excerpt, first_lines
+from theano_cwrnn.corpus.text_files import excerpt, first_lines
 
 FIELD = re.compile(r"#\s*(intent|dialog(?:ue)?(?:_id)?|turn|prompt|split|columns)\s*[=:](.*)", re.I)
 NEW_DOCUMENT = "\x1c"  # counts as white space, so it also ends a sentence

@@ -9,8 +9,7 @@ from typing import Any
 
 from theano_cwrnn.corpus.formats.breaks import SentenceRows, check_breaks, divided
 from theano_cwrnn.corpus.formats.collector import Collector, paired_words
-from theano_cwrnn.corpus.formats.groups import Block, Row, by_breaks, by_number
-from theano_cwrnn.corpus.formats.layout import (
+from theano_cwrnn.corpus.formats.column_roles import (
     Cells,
     Layout,
     find_layout,
@@ -18,7 +17,8 @@ from theano_cwrnn.corpus.formats.layout import (
     holds_many_labels,
     is_header,
 )
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.formats.groups import Block, Row, by_breaks, by_number
+from theano_cwrnn.corpus.text_files import excerpt
 from theano_cwrnn.errors import UserError
 
 Refit = Callable[[Row, int], Cells]  # another try at a row of the wrong width

@@ -6,8 +6,8 @@ from operator import itemgetter
 from unicodedata import normalize
 
 from theano_cwrnn.corpus.formats.collector import Collector
-from theano_cwrnn.corpus.formats.layout import Cells, Layout
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.formats.column_roles import Cells, Layout
+from theano_cwrnn.corpus.text_files import excerpt
 
 Row = tuple[int, Cells]  # a line's number, and its cells
 Block = tuple[Sequence[int], list[Cells]]  # The same for many rows, which is faster.

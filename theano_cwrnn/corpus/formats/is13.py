@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from theano_cwrnn.corpus.formats.collector import LABEL
+from theano_cwrnn.corpus.formats.contents import Contents
 from theano_cwrnn.corpus.sentence import Sentence
-from theano_cwrnn.corpus.source import Source
 from theano_cwrnn.corpus.splits import Split
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.text_files import excerpt
 from theano_cwrnn.corpus.vocabulary import UNKNOWN, Vocabulary
 from theano_cwrnn.errors import UserError
 
@@ -41,7 +41,7 @@ class _ArrayUnpickler(pickle.Unpickler):
         return lambda *arguments: _Inert(*arguments)
 
 
-def read_is13(content: bytes, path: Path) -> Source:
+def read_is13(content: bytes, path: Path) -> Contents:
     """A fold has three splits. The unsplit ``atis.pkl`` has none for validation."""
     try:
         _check_sizes(content)
@@ -52,7 +52,7 @@ def read_is13(content: bytes, path: Path) -> Source:
             f"Cannot read {path} as an is13 pickle: {cause}. It should hold two or three splits "
             "of (words, entities, labels), and then words2idx and labels2idx."
         ) from None
-    return Source("is13", splits, vocabulary=vocabulary)
+    return Contents("is13", splits, vocabulary=vocabulary)
 
 
 def unpickle_is13(content: bytes) -> tuple[dict[str, Split], Vocabulary]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from theano_cwrnn.corpus.formats.collector import Collector
-from theano_cwrnn.corpus.roles import named
+from theano_cwrnn.corpus.formats.roles import named
 
 ANNOTATIONS = ("annotations", "completions")  # the second until version 1.0
 

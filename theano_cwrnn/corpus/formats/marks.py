@@ -10,7 +10,7 @@ from typing import Any
 from theano_cwrnn.corpus.formats.collector import Collector
 from theano_cwrnn.corpus.formats.offsets import Offsets, from_utf16, proven_unit, units_differ
 from theano_cwrnn.corpus.formats.spans import Span, with_role
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.text_files import excerpt
 
 MarkedText = tuple[str, list[Any]]
 START = ("start", "start_offset", "start_char", "begin")

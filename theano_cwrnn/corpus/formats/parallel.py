@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from theano_cwrnn.corpus.formats.collector import Collector, paired_words
-from theano_cwrnn.corpus.reading import Reading
-from theano_cwrnn.corpus.source import Source
-from theano_cwrnn.corpus.text import read_lines
+from theano_cwrnn.corpus.formats.contents import Contents
+from theano_cwrnn.corpus.formats.options import Reading
+from theano_cwrnn.corpus.text_files import read_lines
 from theano_cwrnn.errors import UserError
 
 NAMES = ("seq.in", "seq.out", "label")
@@ -25,7 +25,7 @@ def parallel_files(path: Path) -> list[Path]:
     return [words, labels, intents] if intents.exists() else [words, labels]
 
 
-def read_parallel(paths: list[Path], reading: Reading) -> Source:
+def read_parallel(paths: list[Path], reading: Reading) -> Contents:
     """A sentence a line."""
     files = [list(enumerate(read_lines(path, reading.encoding), start=1)) for path in paths]
     for lines in files:

@@ -10,7 +10,7 @@ import yaml
 
 from theano_cwrnn.corpus.formats.collector import Collector
 from theano_cwrnn.corpus.formats.spans import Span, label_text, with_role
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.text_files import excerpt
 
 MAX_DEPTH = 50
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

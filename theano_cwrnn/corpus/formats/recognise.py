@@ -6,10 +6,10 @@ from pathlib import Path
 from theano_cwrnn.corpus.formats.cells import SEPARATORS
 from theano_cwrnn.corpus.formats.collector import LABEL
 from theano_cwrnn.corpus.formats.intents import intent_table
+from theano_cwrnn.corpus.formats.options import Reading
+from theano_cwrnn.corpus.formats.roles import named
 from theano_cwrnn.corpus.formats.table import evidence
-from theano_cwrnn.corpus.reading import Reading
-from theano_cwrnn.corpus.roles import named
-from theano_cwrnn.corpus.text import first_lines
+from theano_cwrnn.corpus.text_files import first_lines
 from theano_cwrnn.errors import UserError
 
 BINARY_OPENINGS = {

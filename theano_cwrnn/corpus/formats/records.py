@@ -9,9 +9,9 @@ from theano_cwrnn.corpus.formats.intents import unread_annotation
 from theano_cwrnn.corpus.formats.json_values import json_values
 from theano_cwrnn.corpus.formats.label_studio import is_task, task_record
 from theano_cwrnn.corpus.formats.marks import MarkedText, MarkReader, is_declined
+from theano_cwrnn.corpus.formats.roles import ROLES, named
 from theano_cwrnn.corpus.formats.spans import label_text
-from theano_cwrnn.corpus.roles import ROLES, named
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.text_files import excerpt
 from theano_cwrnn.corpus.tokens import tokenise
 
 Record = dict[str, Any]

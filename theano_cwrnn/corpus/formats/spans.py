@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 from theano_cwrnn.corpus.formats.collector import Collector
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.text_files import excerpt
 from theano_cwrnn.corpus.tokens import words_and_edges
 
 Span = tuple[int, int, str]  # start, end and slot

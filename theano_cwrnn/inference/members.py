@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from theano_cwrnn.network import Weights
 
 
-def gather(members: Sequence[Weights]) -> Weights:
+def stack(members: Sequence[Weights]) -> Weights:
     """The first member's names stay as they are, and the second's end in ``@1``."""
     return {
         f"{name}@{number}" if number else name: array
@@ -14,8 +14,8 @@ def gather(members: Sequence[Weights]) -> Weights:
     }
 
 
-def scatter(weights: Weights) -> list[Weights]:
-    """The inverse of `gather`. The arrays are not copied."""
+def unstack(weights: Weights) -> list[Weights]:
+    """The inverse of `stack`. The arrays are not copied."""
     members: dict[int, Weights] = {}
     for key, array in weights.items():
         name, _, number = key.partition("@")

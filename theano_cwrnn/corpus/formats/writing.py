@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from theano_cwrnn.corpus.formats.cells import FORMULA
-from theano_cwrnn.corpus.opening import read_content
-from theano_cwrnn.corpus.reading import Reading
-from theano_cwrnn.corpus.source import Source
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.formats.contents import Contents
+from theano_cwrnn.corpus.formats.files import read_content
+from theano_cwrnn.corpus.formats.options import Reading
+from theano_cwrnn.corpus.text_files import excerpt
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import json_lines
 
@@ -21,7 +21,7 @@ Records = list[dict[str, Any]]
 FIELDS = ("split", "dialogue", "turn", "prompt", "intent")
 
 
-def file_content(source: Source, path: Path) -> bytes:
+def file_content(source: Contents, path: Path) -> bytes:
     """The format follows the suffix. The content is read back, so that nothing is lost unseen."""
     if (writer := WRITERS.get(path.suffix.lower())) is None:
         raise UserError(f"Cannot tell a format from {path}. End it in {', '.join(WRITERS)}.")
@@ -40,7 +40,7 @@ def file_content(source: Source, path: Path) -> bytes:
     return content
 
 
-def _records(source: Source) -> Iterator[dict[str, Any]]:
+def _records(source: Contents) -> Iterator[dict[str, Any]]:
     for split, sentences in source.splits.items():
         for sentence in sentences:
             record: dict[str, Any] = {"tokens": sentence.words, "labels": sentence.labels}

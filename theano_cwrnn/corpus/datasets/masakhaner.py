@@ -1,7 +1,7 @@
 """Names in Amharic news, from MasakhaNER (Adelani et al., 2021)."""
 
-from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
-from theano_cwrnn.corpus.opening import read_file
+from theano_cwrnn.corpus.datasets.downloads import GITHUB, Mirror, fetch
+from theano_cwrnn.corpus.formats.files import read_file
 from theano_cwrnn.corpus.splits import Corpus
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from theano_cwrnn.corpus.formats.collector import LABEL, Collector
-from theano_cwrnn.corpus.roles import ROLES, named
-from theano_cwrnn.corpus.text import excerpt
+from theano_cwrnn.corpus.formats.roles import ROLES, named
+from theano_cwrnn.corpus.text_files import excerpt
 
 Cells = list[str]
 Layout = dict[str, int]

@@ -10,9 +10,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from theano_cwrnn.backend.compiling import compiler_for
-from theano_cwrnn.checkpoints import read_checkpoint, write_checkpoint
+from theano_cwrnn.backend.devices import CPU, library_on
 from theano_cwrnn.corpus import Corpus
-from theano_cwrnn.devices import CPU, library_on
 from theano_cwrnn.errors import DivergedError, LearnedNothingError, UserError
 from theano_cwrnn.files import (
     blaming,
@@ -21,9 +20,10 @@ from theano_cwrnn.files import (
     write_atomically,
     write_json,
 )
+from theano_cwrnn.inference.model_file import FORMAT_VERSION
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.storage import FORMAT_VERSION
 from theano_cwrnn.tagger import MODEL_FILE, Tagger
+from theano_cwrnn.training.checkpoints import read_checkpoint, write_checkpoint
 from theano_cwrnn.training.checks import require_learning
 from theano_cwrnn.training.demands import require_trainable
 from theano_cwrnn.training.loop import Trainer

@@ -7,20 +7,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from theano_cwrnn.corpus.folders import files_by_split, not_one_corpus
 from theano_cwrnn.corpus.formats.bos_eos import read_bos_eos
 from theano_cwrnn.corpus.formats.collector import Collector
 from theano_cwrnn.corpus.formats.columns import read_columns, read_media
+from theano_cwrnn.corpus.formats.contents import Contents
+from theano_cwrnn.corpus.formats.folders import files_by_split, not_one_corpus
 from theano_cwrnn.corpus.formats.is13 import read_is13
+from theano_cwrnn.corpus.formats.options import Reading
 from theano_cwrnn.corpus.formats.parallel import parallel_files, read_parallel
 from theano_cwrnn.corpus.formats.recognise import is_pickle, recognise, refuse_impostors
 from theano_cwrnn.corpus.formats.records import read_records
 from theano_cwrnn.corpus.formats.sgd import read_sgd
 from theano_cwrnn.corpus.formats.table import read_table
-from theano_cwrnn.corpus.reading import Reading
-from theano_cwrnn.corpus.source import Source
 from theano_cwrnn.corpus.splits import Split
-from theano_cwrnn.corpus.text import decode, read_bytes
+from theano_cwrnn.corpus.text_files import decode, read_bytes
 from theano_cwrnn.errors import UserError
 
 
@@ -43,7 +43,7 @@ TEXT_READERS: dict[str, Callable[[str, Collector], None]] = {
 }
 
 
-def read_path(path: Path, reading: Reading) -> Source:
+def read_path(path: Path, reading: Reading) -> Contents:
     """A folder's files are its splits if their names say so. Otherwise they are read as one."""
     if not path.is_dir():
         return read_file(path, reading)
@@ -68,7 +68,7 @@ def _no_collections() -> Iterator[None]:
 
 
 @_no_collections()
-def read_file(path: Path, reading: Reading | None = None) -> Source:
+def read_file(path: Path, reading: Reading | None = None) -> Contents:
     """One file, or one set of parallel files."""
     reading = reading or Reading()
     if reading.format in (None, "seq") and (paths := parallel_files(path)):
@@ -78,7 +78,7 @@ def read_file(path: Path, reading: Reading | None = None) -> Source:
     return read_content(read_bytes(path), path, reading)
 
 
-def read_content(content: bytes, path: Path, reading: Reading) -> Source:
+def read_content(content: bytes, path: Path, reading: Reading) -> Contents:
     """What a file of this name and content holds."""
     if reading.format is None:
         refuse_impostors(content, path)
@@ -90,7 +90,7 @@ def read_content(content: bytes, path: Path, reading: Reading) -> Source:
     return found.source(name)
 
 
-def _read_together(folder: Path, paths: list[Path], reading: Reading) -> Source:
+def _read_together(folder: Path, paths: list[Path], reading: Reading) -> Contents:
     parts = {path: read_file(path, reading) for path in paths}
     if len(parts) == 1:
         return parts[paths[0]]
@@ -102,6 +102,6 @@ def _read_together(folder: Path, paths: list[Path], reading: Reading) -> Source:
     return _joined(parts.values(), {"train": tuple(sentences)}, [])
 
 
-def _joined(parts: Collection[Source], splits: dict[str, Split], remarks: list[str]) -> Source:
+def _joined(parts: Collection[Contents], splits: dict[str, Split], remarks: list[str]) -> Contents:
     formats = ", ".join(dict.fromkeys(part.format for part in parts))
-    return Source(formats, splits, (*remarks, *(r for part in parts for r in part.remarks)))
+    return Contents(formats, splits, (*remarks, *(r for part in parts for r in part.remarks)))

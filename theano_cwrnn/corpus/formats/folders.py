@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from theano_cwrnn.corpus.formats.parallel import parallel_files
-from theano_cwrnn.corpus.roles import SPLITS, splits_named, topic
-from theano_cwrnn.corpus.text import decode, read_bytes
+from theano_cwrnn.corpus.formats.roles import SPLITS, splits_named, topic
+from theano_cwrnn.corpus.text_files import decode, read_bytes
 from theano_cwrnn.errors import UserError
 
 NOT_DATA = re.compile(

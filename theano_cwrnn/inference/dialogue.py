@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from theano_cwrnn.corpus import Turn
 from theano_cwrnn.corpus.history import History
-from theano_cwrnn.corpus.splitting import Splitter
 from theano_cwrnn.corpus.tokens import tokenise
-from theano_cwrnn.text import Tagged, words_of
+from theano_cwrnn.inference.tagged import Tagged, words_of
+from theano_cwrnn.inference.tokenising import Splitter
 
 TagTurns = Callable[[Sequence[str], Sequence[Turn] | None], list[Tagged]]
 

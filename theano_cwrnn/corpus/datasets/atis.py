@@ -1,9 +1,9 @@
 """The five "is13" folds of ATIS (Mesnil et al., 2013), which the thesis used."""
 
-from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
+from theano_cwrnn.corpus.datasets.downloads import GITHUB, Mirror, fetch
 from theano_cwrnn.corpus.formats.is13 import unpickle_is13
 from theano_cwrnn.corpus.splits import Corpus
-from theano_cwrnn.corpus.text import read_bytes
+from theano_cwrnn.corpus.text_files import read_bytes
 from theano_cwrnn.errors import UserError
 
 GZIPPED_SHA256 = (

@@ -10,7 +10,7 @@ import numpy as np
 import conlleval
 from theano_cwrnn.corpus import Sentence
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2
-from theano_cwrnn.text import Prediction, chunks
+from theano_cwrnn.inference.tagged import Prediction, chunks
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from theano_cwrnn.corpus.schemes import SCHEMES, to_iob2
-from theano_cwrnn.corpus.splitting import Token
+from theano_cwrnn.inference.tokenising import Token
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from safetensors.numpy import save
 from theano_cwrnn.backend import aligned
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_atomically
-from theano_cwrnn.migrations import migrate
+from theano_cwrnn.inference.migrations import migrate
 from theano_cwrnn.network import Weights
 
 FORMAT_VERSION = 2

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from zlib import crc32
 
-from theano_cwrnn.text import Span, Tagged
+from theano_cwrnn.inference.tagged import Span, Tagged
 
 # These move a terminal's cursor, end a line for some readers, or reorder what follows them.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

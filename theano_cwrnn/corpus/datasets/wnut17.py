@@ -1,7 +1,7 @@
 """Emerging entities in social media text (Derczynski et al., 2017)."""
 
-from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
-from theano_cwrnn.corpus.opening import read_file
+from theano_cwrnn.corpus.datasets.downloads import GITHUB, Mirror, fetch
+from theano_cwrnn.corpus.formats.files import read_file
 from theano_cwrnn.corpus.splits import Corpus
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 

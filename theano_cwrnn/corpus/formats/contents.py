@@ -8,7 +8,7 @@ from theano_cwrnn.corpus.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
-class Source:
+class Contents:
     """Sentences by the name of their split. Those that name none count as ``train``."""
 
     format: str

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from theano_cwrnn.corpus.downloads import GITHUB, Mirror, fetch
-from theano_cwrnn.corpus.opening import read_file
+from theano_cwrnn.corpus.datasets.downloads import GITHUB, Mirror, fetch
+from theano_cwrnn.corpus.formats.files import read_file
 from theano_cwrnn.corpus.splits import Corpus, Split
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from pathlib import Path
 
+from theano_cwrnn.inference.model_file import damaged, read_weights, write_weights
 from theano_cwrnn.network import Weights
-from theano_cwrnn.storage import damaged, read_weights, write_weights
 from theano_cwrnn.training.progress import Epoch, Progress
 
 BEST, REFIT = "best/", "refit/"

@@ -1,0 +1,1 @@
+"""The named corpora, a module each, and how their files are fetched."""
