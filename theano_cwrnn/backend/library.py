@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from theano_cwrnn.backend.flags import our_flags
@@ -27,18 +27,33 @@ if IS_THEANO:
         from theano.gof import Apply, Op
         from theano.gof.graph import inputs as graph_inputs
         from theano.gof.graph import io_toposort
-        from theano.tensor import fft
+        from theano.scan_module.scan_utils import equal_computations
+        from theano.tensor import Elemwise, Shape, fft
         from theano.tensor.nnet import logsoftmax, sigmoid
 else:
     with our_flags():
         import pytensor as theano
     import pytensor.tensor as T
     from pytensor.graph import Apply, Op
+    from pytensor.graph.basic import equal_computations
     from pytensor.graph.traversal import graph_inputs, io_toposort
     from pytensor.tensor import sigmoid
+    from pytensor.tensor.elemwise import Elemwise
+    from pytensor.tensor.shape import Shape
     from pytensor.tensor.signal import convolve2d
 
-__all__ = ["Apply", "Op", "T", "graph_inputs", "io_toposort", "sigmoid", "theano"]
+__all__ = [
+    "Apply",
+    "Elemwise",
+    "Op",
+    "Shape",
+    "T",
+    "equal_computations",
+    "graph_inputs",
+    "io_toposort",
+    "sigmoid",
+    "theano",
+]
 
 
 def symbol(name: str, ndim: int, dtype: str = "float32") -> Variable:
@@ -50,15 +65,15 @@ def scan(
     step: Callable[..., Sequence[Variable]],
     sequences: Sequence[Variable],
     initial: Sequence[Variable],
-    fixed: Mapping[str, Variable],
+    fixed: Sequence[Variable],
 ) -> list[Variable]:
     """Call ``step(fixed, *items, *state)`` down equally long sequences; trace each state."""
     changing = len(sequences) + len(initial)
 
     def turn(*values: Variable) -> Sequence[Variable]:
-        return step(dict(zip(fixed, values[changing:], strict=True)), *values[:changing])
+        return step(values[changing:], *values[:changing])
 
-    arguments = (turn, list(sequences), list(initial), list(fixed.values()))
+    arguments = (turn, list(sequences), list(initial), list(fixed))
     if IS_THEANO:
         traces, _ = theano.scan(*arguments, name=SCAN_NAME)
     else:

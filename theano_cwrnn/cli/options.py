@@ -11,7 +11,8 @@ from typer import Argument, Option
 from theano_cwrnn.corpus import CORPUS_NAMES, Reading
 from theano_cwrnn.corpus.formats.options import FORMATS
 from theano_cwrnn.models import MODELS
-from theano_cwrnn.readings import RECIPES
+from theano_cwrnn.models.registry import CODE_VARIABLE, load_code
+from theano_cwrnn.recipes import RECIPES
 
 _DATA = f"A corpus ({', '.join(CORPUS_NAMES)}), or your own file or folder."
 
@@ -36,6 +37,14 @@ Jobs = Annotated[int | None, Option(min=1, help="Runs at once; else one for each
 Device = Annotated[str, Option(help="cpu; gpu, through JAX; or jax-cpu, that path with no GPU.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Train on the Dask cluster with this scheduler.")
+]
+Code = Annotated[
+    Path | None,
+    Option(
+        envvar=CODE_VARIABLE,
+        callback=lambda path: path and load_code(path),
+        help="Run this Python file first, for the models that it defines.",
+    ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 

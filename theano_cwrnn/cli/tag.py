@@ -33,6 +33,7 @@ def tag(
     conll: Annotated[bool, Option("--conll", help="Print a token and its label a line.")] = False,
     dialogues: Annotated[bool, Option("--dialogues", help=_DIALOGUES)] = False,
     encoding: Annotated[str, Option(help="That of the text. The output is UTF-8.")] = "utf-8",
+    code: options.Code = None,
 ) -> None:
     """Find the slots in lines of raw text, and answer each line as it arrives."""
     if as_json and conll:

@@ -12,7 +12,6 @@ from theano_cwrnn.corpus.text_files import excerpt, problem_at, read_lines
 from theano_cwrnn.corpus.tokens import tokenise
 from theano_cwrnn.corpus.word_classes import WordClasses
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.models import DIALOG_MODELS, MODELS
 
 MOST_CLASSES, MOST_WORDS = 1000, 100
 FORMAT = "Put a class and then one phrase on each line, with a tab, comma or semicolon between."
@@ -22,10 +21,8 @@ _PHRASE_HEADINGS = {"phrase", "word", "words", "entry", "term", "value", "text",
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 
-def with_classes(corpus: Corpus, path: str | Path, model: str, encoding: str = "utf-8") -> Corpus:
+def with_classes(corpus: Corpus, path: str | Path, encoding: str = "utf-8") -> Corpus:
     """The corpus, with the list's classes in place of those that training would find."""
-    if not MODELS[model].dialog_aware:
-        raise UserError(f"{model} reads no word classes. They are for the model {DIALOG_MODELS}.")
     classes = read_classes(Path(path), encoding)
     if not any(next(classes.mentions(sentence.words), None) for sentence in corpus.train):
         raise UserError(f"No phrase of {path} is in the training sentences. {FORMAT}")

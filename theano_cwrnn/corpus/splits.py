@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -34,8 +35,7 @@ class Corpus:
 
     def for_validation(self) -> "Corpus":
         """With no test split, and no validation sentence that training has too."""
-        seen = set(repeating(self.valid, self.train))
-        return replace(self, valid=tuple(s for s in self.valid if s not in seen), test=())
+        return replace(self, valid=not_repeating(self.valid, self.train), test=())
 
     @cached_property
     def fingerprint(self) -> str:
@@ -55,10 +55,16 @@ def _content(sentence: Sentence) -> tuple[object, ...]:
     return (sentence.words, sentence.labels, *(extras if any(extras) else ()))
 
 
-def repeating(split: Split, train: Split) -> Split:
+def repeating(split: Iterable[Sentence], train: Iterable[Sentence]) -> Split:
     """The sentences whose words are those of a training sentence."""
     trained = {sentence.words for sentence in train}
     return tuple(sentence for sentence in split if sentence.words in trained)
+
+
+def not_repeating(split: Iterable[Sentence], train: Iterable[Sentence]) -> Split:
+    """The other sentences."""
+    trained = {sentence.words for sentence in train}
+    return tuple(sentence for sentence in split if sentence.words not in trained)
 
 
 def hold_out(sentences: Split, seed: int) -> tuple[Split, Split]:

@@ -74,7 +74,7 @@ class Vocabulary:
 
     def knows(self, word: str) -> bool:
         """Whether the word has an embedding of its own."""
-        return self._form(word) in self._word_index
+        return self.form(word) in self._word_index
 
     def word_ids(self, words: Iterable[str]) -> NDArray[np.int32]:
         """Look each word up as it is, then normalised; failing both, it is ``<UNK>``."""
@@ -97,7 +97,8 @@ class Vocabulary:
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_dict, (self.to_dict(),)  # without the caches
 
-    def _form(self, word: str) -> str:
+    def form(self, word: str) -> str:
+        """The word as it is if that is known, and else normalised."""
         return word if word in self._word_index else NORMALISATIONS[self.normalisation](word)
 
     @cached_property
@@ -106,7 +107,7 @@ class Vocabulary:
         ids = {spelling: i for i, spelling in enumerate(self.spellings, len(words))}
 
         def features(word: str) -> bytes:
-            form = self._form(word)
+            form = self.form(word)
             spelt = spellings(form, word if self.cased else form) if ids else []
             row = [words.get(form, words[UNKNOWN]), *[ids.get(each, -1) for each in spelt]]
             return array("i", row).tobytes()

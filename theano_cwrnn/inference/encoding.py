@@ -63,7 +63,7 @@ class Encoded:
         return Encoded(self.columns, self.spans[rng.permutation(len(self.spans))])
 
     def without_empty(self) -> "Encoded":
-        """A scan needs a word."""
+        """Drop empty sentences, which `scan` cannot run."""
         return Encoded(self.columns, self.spans[self.spans[:, 0] < self.spans[:, 1]])
 
     def cut(self, values: Sequence[Item]) -> list[Sequence[Item]]:
@@ -78,12 +78,8 @@ def encode(
 ) -> Encoded:
     """All that a model reads of some sentences. It is never shown a label."""
     lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
-    columns: dict[str, NDArray[Any]] = {}
-    if vocabulary.scheme:
-        features = vocabulary.feature_ids(chain.from_iterable(sentences))
-        columns |= {"words": features[:, 0].copy(), "features": features}
-    else:
-        columns["words"] = vocabulary.word_ids(chain.from_iterable(sentences))
+    features = vocabulary.feature_ids(chain.from_iterable(sentences))
+    columns: dict[str, NDArray[Any]] = {"words": features[:, 0].copy(), "features": features}
     if vocabulary.history:
         columns["history"] = vocabulary.history.bits(sentences, turns or [None] * len(sentences))
     return Encoded(columns, spans_of(lengths))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from theano_cwrnn.network import Weights
+from theano_cwrnn.inference.model_file import Weights
 
 
 def stack(members: Sequence[Weights]) -> Weights:

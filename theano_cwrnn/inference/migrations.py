@@ -3,14 +3,15 @@
 import re
 
 import numpy as np
-
-from theano_cwrnn.network import Weights
+from numpy.typing import NDArray
 
 # Format 1 kept a matrix for each gate. By a gate that only this cell has: the order of them now.
 _GATES = {"f": "ifcq", "z": "zr"}
 
 
-def migrate(weights: Weights, version: int) -> Weights:
+def migrate(
+    weights: dict[str, NDArray[np.float32]], version: int
+) -> dict[str, NDArray[np.float32]]:
     """The same model, as this release names and lays out its arrays."""
     weights = dict(weights)
     for name in list(weights) if version == 1 else ():

@@ -2,18 +2,42 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from theano_cwrnn.backend import aligned
+from theano_cwrnn.corpus import Vocabulary
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_atomically
 from theano_cwrnn.inference.migrations import migrate
-from theano_cwrnn.network import Weights
+
+Weights: TypeAlias = dict[str, NDArray[np.float32]]
 
 FORMAT_VERSION = 2
+MODEL_FILE = "model.safetensors"
+
+
+class SavedModel(NamedTuple):
+    """What a model's file holds."""
+
+    settings: dict[str, Any]
+    vocabulary: Vocabulary
+    weights: Weights
+
+    @classmethod
+    def read(cls, path: Path) -> "SavedModel":
+        weights, header = read_weights(path)
+        try:
+            return cls(header["settings"], Vocabulary.from_dict(header["vocabulary"]), weights)
+        except (KeyError, TypeError, ValueError):
+            raise damaged(path) from None
+
+    def write(self, path: Path) -> None:
+        header = {"settings": self.settings, "vocabulary": self.vocabulary.to_dict()}
+        write_weights(path, self.weights, header)
 
 
 def write_weights(path: Path, weights: Weights, header: dict[str, Any]) -> None:
@@ -36,7 +60,7 @@ def read_weights(path: Path) -> tuple[Weights, dict[str, Any]]:
             f"{path} has format version {version}, and this release reads up to "
             f"{FORMAT_VERSION}. Upgrade theano-cwrnn."
         )
-    return {name: aligned(array) for name, array in weights.items()}, header
+    return weights, header
 
 
 def damaged(path: Path) -> UserError:

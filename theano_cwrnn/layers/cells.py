@@ -1,70 +1,29 @@
-"""Recurrent cells. A cell is its arrays, its first state and one step."""
-
-from abc import abstractmethod
-from dataclasses import dataclass
-from typing import ClassVar
-
-import numpy as np
+"""The thesis's cells. A cell is its arrays, its first state and one step."""
 
 from theano_cwrnn.backend import T, Variable, log_softmax, sigmoid
-from theano_cwrnn.layers.clock import Clock
-from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols, dense
-from theano_cwrnn.layers.recurrence import Recurrence
+from theano_cwrnn.layers.clock import Clock, Clocked, fires
+from theano_cwrnn.layers.layer import Block, Task
+from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols, dense, learned, recurrent
+from theano_cwrnn.layers.recurrence import Cell, SizedCell
 
 
-@dataclass(frozen=True)
-class Cell(Recurrence):
-    """A recurrence that learns."""
-
-    clock: Clock
-    scores_labels: ClassVar[bool] = False  # whether the output layer is inside the loop
-
-    @abstractmethod
-    def arrays(self, n_in: int, n_labels: int) -> Arrays:
-        """The cell's parameters and constants, by the names that `step` finds in ``p``."""
-
-    def drives(self, p: Symbols, x: Variable) -> list[Variable]:
-        """W x_t + b"""
-        return [T.dot(x, p["W"]) + p["b"]]
-
-    def first_state(self, p: Symbols) -> list[Variable]:
-        return [p["h0"]]
-
-
-def fires(p: Symbols, t: Variable) -> Variable:
-    """Which units belong to a module with ``t mod T_i = 0``."""
-    return T.eq((t + p["origin"]) % p["periods"], 0)
-
-
-def tick(p: Symbols, t: Variable, drive: Variable, h: Variable) -> Variable:
-    """The clockwork update of §4.3.1, for module i::
-
-    h_t = f(drive + sum over j >= i of U_ij h_t-1)   if t mod T_i = 0
-          h_t-1                                      otherwise
-    """
-    return T.switch(fires(p, t), sigmoid(drive + T.dot(h, p["U"])), h)
-
-
-class Clockwork(Cell):
-    """The CW-RNN of §4.3.1. With one module it is Elman's network, equation 4.1."""
+class Elman(SizedCell):
+    """``h_t = sigmoid(x_t W + h_t-1 U + b)``: equation 4.1."""
 
     def arrays(self, n_in: int, n_labels: int) -> Arrays:
-        n, mask = self.clock.size, self.clock.mask()
-        return {
-            **dense(n_in, n),
-            "U": Parameter("weight", (n, n), mask),
-            "h0": Parameter("state", (n,)),
-            "mask": mask,
-            "periods": self.clock.unit_periods(),
-            "origin": np.array(self.clock.origin, np.int32),
-        }
-
-    def connections(self, p: Symbols) -> Symbols:
-        return {"U": p["U"] * p["mask"]}  # block-triangular: U_ij = 0 where T_i > T_j
+        n = self.size
+        return {**dense(n_in, n), "U": recurrent(n, n), "h0": Parameter("state", (n,))}
 
     def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
         drive, h = now
-        return [tick(p, t, drive, h)]
+        return [sigmoid(drive + T.dot(h, p["U"]))]
+
+
+class Clockwork(Clocked):
+    """The CW-RNN of §4.3.1: Elman's cell under a clock."""
+
+    def __init__(self, clock: Clock) -> None:
+        super().__init__(Elman(clock.size), clock)
 
 
 class ListeningClockwork(Clockwork):
@@ -79,48 +38,59 @@ class ListeningClockwork(Clockwork):
         return [sigmoid(drive + held), held]
 
 
-class Hybrid(Clockwork):
-    """§4.2.2.2: the last label distribution feeds back too."""
+class Hybrid(Cell):
+    """A cell that also reads the previous word's label distribution (§4.2.2.2)::
 
-    scores_labels = True
+        h_t      = cell(x_t W + softmax(scores_t-1) V + b, h_t-1)
+        scores_t = h_t Wo + bo
 
-    def arrays(self, n_in: int, n_labels: int) -> Arrays:
-        return super().arrays(n_in, n_labels) | _feedback_arrays(self.clock.size, n_labels)
+    Its output is the scores, (N, labels).
+    """
 
-    def first_state(self, p: Symbols) -> list[Variable]:
-        return [p["scores0"], p["h0"]]
-
-    def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
-        drive, scores, h = now
-        h = tick(p, t, drive + _fed_back(p, scores), h)
-        return [T.dot(h, p["Wo"]) + p["bo"], h]
-
-
-class Jordan(Cell):
-    """§2.2.2.2: only the last label distribution feeds back."""
-
-    scores_labels = True
+    def __init__(self, cell: Cell) -> None:
+        self.cell, self.size = cell, cell.size
 
     def arrays(self, n_in: int, n_labels: int) -> Arrays:
-        return dense(n_in, self.clock.size) | _feedback_arrays(self.clock.size, n_labels)
+        arrays = self.cell.arrays(n_in, n_labels)
+        return arrays | {
+            **dense(self.size, n_labels, "o", "output"),
+            "V": recurrent(n_labels, *learned(arrays)["b"].shape),
+            "scores0": Parameter("state", (n_labels,)),
+        }
+
+    def drives(self, p: Symbols, x: Variable) -> list[Variable]:
+        return self.cell.drives(p, x)
+
+    def connections(self, p: Symbols) -> Symbols:
+        return self.cell.connections(p)
 
     def first_state(self, p: Symbols) -> list[Variable]:
-        return [p["scores0"]]
+        return [p["scores0"], *self.cell.first_state(p)]
 
     def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
-        drive, scores = now
-        h = sigmoid(drive + _fed_back(p, scores))
-        return [T.dot(h, p["Wo"]) + p["bo"]]
+        n_drives = len(now) - len(self.first_state(p))
+        (drive, *other_drives), (scores, *state) = now[:n_drives], now[n_drives:]
+        drive += T.dot(T.exp(log_softmax(scores)), p["V"])
+        updated = self.cell.step(p, t, drive, *other_drives, *state)
+        return [T.dot(updated[0], p["Wo"]) + p["bo"], *updated[: len(state)]]
+
+    def build(self, n_in: int, task: Task) -> Block:
+        return super().build(n_in, task)._replace(width=task.n_labels)
 
 
-def _feedback_arrays(size: int, n_labels: int) -> Arrays:
-    return {
-        **dense(size, n_labels, "o"),
-        "V": Parameter("weight", (n_labels, size)),
-        "scores0": Parameter("state", (n_labels,)),
-    }
+class Jordan(Hybrid):
+    """Only the previous word's label distribution feeds back (§2.2.2.2)."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(_Stateless(size))
 
 
-def _fed_back(p: Symbols, scores: Variable) -> Variable:
-    """V o_t-1"""
-    return T.dot(T.exp(log_softmax(scores)), p["V"])
+class _Stateless(SizedCell):
+    def arrays(self, n_in: int, n_labels: int) -> Arrays:
+        return dense(n_in, self.size)
+
+    def first_state(self, p: Symbols) -> list[Variable]:
+        return []
+
+    def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
+        return [sigmoid(*now)]

@@ -1,9 +1,13 @@
-"""How a hidden layer is cut into modules (§4.3.1)."""
+"""The clock of §4.3.1, which makes any cell a clockwork one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+
+from theano_cwrnn.backend import T, Variable
+from theano_cwrnn.layers.parameters import Arrays, Symbols, learned
+from theano_cwrnn.layers.recurrence import Cell
 
 
 @dataclass(frozen=True)
@@ -29,3 +33,50 @@ class Clock:
     def _module_periods(self) -> NDArray[np.int32]:
         modules = np.arange(self.size) * len(self.periods) // self.size
         return np.array(self.periods, np.int32)[modules]
+
+
+class Clocked(Cell):
+    """A cell whose units form modules. Module i has the period T_i, and for each of its states::
+
+        s_t = the cell's own update   if t mod T_i = 0
+              s_t-1                   otherwise
+
+    Each recurrent matrix is masked, so that module j feeds module i only if T_j >= T_i.
+    """
+
+    def __init__(self, cell: Cell, clock: Clock) -> None:
+        self.cell, self.clock, self.size = cell, clock, cell.size
+        matrices = {n: a for n, a in learned(cell.arrays(1, 1)).items() if a.role == "recurrent"}
+        shapes = {(rows, columns % rows) for rows, columns in (a.shape for a in matrices.values())}
+        if shapes != {(clock.size, 0)}:
+            raise ValueError(f"A clock needs recurrent matrices between its {clock.size} units.")
+        self._masked = list(matrices)
+
+    def arrays(self, n_in: int, n_labels: int) -> Arrays:
+        arrays = self.cell.arrays(n_in, n_labels)
+        for name in self._masked:
+            matrix = learned(arrays)[name]
+            mask = np.tile(self.clock.mask(), matrix.shape[1] // self.size)  # once for each gate
+            arrays |= {name: replace(matrix, mask=mask), f"{name}_mask": mask}
+        origin = np.array(self.clock.origin, np.int32)
+        return arrays | {"periods": self.clock.unit_periods(), "origin": origin}
+
+    def drives(self, p: Symbols, x: Variable) -> list[Variable]:
+        return self.cell.drives(p, x)
+
+    def connections(self, p: Symbols) -> Symbols:
+        masked = {name: p[name] * p[f"{name}_mask"] for name in self._masked}
+        return {**masked, **self.cell.connections({**p, **masked})}
+
+    def first_state(self, p: Symbols) -> list[Variable]:
+        return self.cell.first_state(p)
+
+    def step(self, p: Symbols, t: Variable, *now: Variable) -> list[Variable]:
+        updated = self.cell.step(p, t, *now)
+        before = now[-len(updated) :]
+        return [T.switch(fires(p, t), new, old) for new, old in zip(updated, before, strict=True)]
+
+
+def fires(p: Symbols, t: Variable) -> Variable:
+    """Which units belong to a module with ``t mod T_i = 0``."""
+    return T.eq((t + p["origin"]) % p["periods"], 0)

@@ -3,13 +3,14 @@
 Its algorithms are all one recurrence, which hands a message from word to word.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from theano_cwrnn.backend import T, Variable, log_softmax
-from theano_cwrnn.layers.heads import Softmax, at_labels, best_labels
+from theano_cwrnn.layers.heads import Head, at_labels, previous_labels
+from theano_cwrnn.layers.layer import Task
 from theano_cwrnn.layers.layout import Layout
 from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols
 from theano_cwrnn.layers.recurrence import Recurrence, recur
@@ -19,7 +20,7 @@ FLOOR = np.float32(1e-12)
 
 
 @dataclass(frozen=True)
-class Chain(Recurrence):
+class Messages(Recurrence):
     """belief_t = message_t * evidence_t, and message_t+1 = send(belief_t, M)."""
 
     send: Callable[[Variable, Variable], Variable]
@@ -40,36 +41,39 @@ def _normalised(belief: Variable) -> Variable:
     return belief / belief.sum(axis=-1, keepdims=True)
 
 
-ALL_PATHS = Chain(lambda belief, M: T.dot(_normalised(belief), M))
-BEST_PATH = Chain(lambda belief, M: (_normalised(belief)[..., None] * M).max(axis=-2))
-RETRACE = Chain(lambda belief, M: M[T.argmax(belief, axis=-1)])
+ALL_PATHS = Messages(lambda belief, M: T.dot(_normalised(belief), M))
+BEST_PATH = Messages(lambda belief, M: (_normalised(belief)[..., None] * M).max(axis=-2))
+RETRACE = Messages(lambda belief, M: M[T.argmax(belief, axis=-1)])
 
 
-@dataclass(frozen=True)
-class CRF(Softmax):
-    """The head that scores neighbouring labels too. The first label is O, and opens a sentence."""
+class CRF(Head):
+    """The head that scores neighbouring labels too::
 
-    labels: Sequence[str]
+        P(y) is proportional to exp(sum over t of scores[t, y_t] + transitions[y_t-1, y_t])
 
-    def arrays(self) -> Arrays:
-        slots, size = np.array([label[1:] for label in self.labels]), len(self.labels)
-        continues = np.array([label[0] == "I" for label in self.labels])
+    A sentence opens after an O, and I-slot may follow only B-slot or I-slot.
+    """
+
+    needs_iob2 = True
+
+    def arrays(self, n_in: int, task: Task) -> Arrays:
+        slots, size = np.array([label[1:] for label in task.labels]), len(task.labels)
+        continues = np.array([label[0] == "I" for label in task.labels])
         outside = np.arange(size)[:, None] == 0
         allowed = ~continues | ((slots[:, None] == slots) & ~outside)
         return {"transitions": Parameter("bias", (size, size), allowed), "allowed": allowed}
 
-    def losses(self, p: Symbols, scores: Variable, labels: Variable, layout: Layout) -> Variable:
-        logs, (forwards, _) = log_softmax(scores), _directions(p)
+    def losses(self, p: Symbols, x: Variable, labels: Variable, layout: Layout) -> Variable:
+        logs, (forwards, _) = log_softmax(x), _directions(p)
         beliefs = recur(ALL_PATHS, forwards, T.exp(logs) + FLOOR, layout)
-        opening = T.zeros((layout.stride,), labels.dtype)
-        before = T.concatenate([opening, labels])[: labels.shape[0]]
+        before = previous_labels(labels, layout)
         return T.log(beliefs.sum(axis=1)) - at_labels(logs + p["transitions"][before], labels)
 
     def decode(self, p: Symbols, scores: Variable, layout: Layout) -> list[Variable]:
         """Viterbi's path, which is always well formed, and each label's marginal probability."""
         evidence, (forwards, backwards) = T.exp(log_softmax(scores)) + FLOOR, _directions(p)
         best = recur(BEST_PATH, forwards, evidence, layout)
-        labels = best_labels(recur(RETRACE, backwards, best, layout, backwards=True))
+        labels = T.argmax(recur(RETRACE, backwards, best, layout, backwards=True), axis=1)
         from_left = recur(ALL_PATHS, forwards, evidence, layout) / evidence
         from_right = recur(ALL_PATHS, backwards, evidence, layout, backwards=True)
         return [labels, at_labels(_normalised(from_left * from_right), labels)]

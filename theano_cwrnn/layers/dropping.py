@@ -5,12 +5,32 @@ on every library and device, and costs one vectorised pass.
 """
 
 import zlib
+from dataclasses import dataclass
 
 import numpy as np
 
 from theano_cwrnn.backend import T, Variable
+from theano_cwrnn.layers.layer import Batch, Block, Layer, Task
+from theano_cwrnn.layers.parameters import Symbols
 
 u32 = np.uint32
+
+
+@dataclass(frozen=True)
+class Dropout(Layer):
+    """In training, `dropout` at this rate. Layers of one model need different names."""
+
+    rate: float
+    name: str
+
+    def build(self, n_in: int, task: Task) -> Block:
+        keep = f"keep_{self.name}"
+
+        def apply(p: Symbols, x: Variable, batch: Batch) -> Variable:
+            drops = batch.training and self.rate
+            return dropout(x, p[keep], batch["noise"], self.name) if drops else x
+
+        return Block({keep: np.array(1 - self.rate, np.float32)}, n_in, apply)
 
 
 def drop_connections(weight: Variable, keep: Variable, seed: Variable) -> Variable:

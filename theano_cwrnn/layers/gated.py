@@ -1,17 +1,22 @@
 """The gated cells of Vukotić et al. The gates' weights stand side by side in W, U and b."""
 
 from theano_cwrnn.backend import T, Variable, sigmoid, split
-from theano_cwrnn.layers.cells import Cell
-from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols, dense
+from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols, dense, recurrent
+from theano_cwrnn.layers.recurrence import SizedCell
 
 
-class LSTM(Cell):
-    """As on the slides, with no peepholes."""
+class LSTM(SizedCell):
+    """As on the slides, with no peepholes::
+
+    i, f, g, o = x_t W + h_t-1 U + b
+    c_t        = sigmoid(f) * c_t-1 + sigmoid(i) * tanh(g)
+    h_t        = sigmoid(o) * tanh(c_t)
+    """
 
     def arrays(self, n_in: int, n_labels: int) -> Arrays:
-        n = self.clock.size
+        n = self.size
         states = {name: Parameter("state", (n,)) for name in ("h0", "c0")}
-        return {**dense(n_in, 4 * n), "U": Parameter("weight", (n, 4 * n)), **states}
+        return {**dense(n_in, 4 * n), "U": recurrent(n, 4 * n), **states}
 
     def first_state(self, p: Symbols) -> list[Variable]:
         return [p["h0"], p["c0"]]
@@ -23,16 +28,20 @@ class LSTM(Cell):
         return [sigmoid(o) * T.tanh(c), c]
 
 
-class GRU(Cell):
-    """As in Cho et al. (2014), where the reset gate acts before the candidate's product."""
+class GRU(SizedCell):
+    """As in Cho et al. (2014), where the reset gate acts before the candidate's product::
+
+    z, r = sigmoid(x_t W + h_t-1 U + b)
+    h_t  = z * h_t-1 + (1 - z) * tanh(x_t Wh + (r * h_t-1) Uh + bh)
+    """
 
     def arrays(self, n_in: int, n_labels: int) -> Arrays:
-        n = self.clock.size
+        n = self.size
         return {
             **dense(n_in, 2 * n),
-            "U": Parameter("weight", (n, 2 * n)),
+            "U": recurrent(n, 2 * n),
             **dense(n_in, n, "h"),
-            "Uh": Parameter("weight", (n, n)),
+            "Uh": recurrent(n, n),
             "h0": Parameter("state", (n,)),
         }
 

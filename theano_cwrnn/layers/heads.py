@@ -1,8 +1,60 @@
-"""From label scores, a row for each word, to a loss or to labels."""
+"""A head turns a row for each word into a loss, or into labels."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from theano_cwrnn.backend import T, Variable, log_softmax
+from theano_cwrnn.layers.layer import Task
 from theano_cwrnn.layers.layout import Layout
 from theano_cwrnn.layers.parameters import Arrays, Symbols
+
+
+class Head(ABC):
+    """Training minimises `losses`. Tagging goes through `scores`, `combine` and `decode`."""
+
+    #: Whether its labels must be IOB2, with O as the first.
+    needs_iob2: ClassVar[bool] = False
+    #: Whether `decode` reads each word's scores alone, which is cheap enough to compile twice.
+    decodes_each_word: ClassVar[bool] = False
+    #: The longest sentence that it takes, if its cost grows faster than the words.
+    most_words: ClassVar[int | None] = None
+
+    def arrays(self, n_in: int, task: Task) -> Arrays:
+        """Its parameters and constants, by the names that it finds in ``p``."""
+        return {}
+
+    @abstractmethod
+    def losses(self, p: Symbols, x: Variable, labels: Variable, layout: Layout) -> Variable:
+        """A sentence's loss, shared out among its words."""
+
+    def scores(self, p: Symbols, x: Variable, layout: Layout) -> Variable:
+        """What one network makes of each word, without the gold labels."""
+        return x
+
+    def combine(self, members: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
+        """An ensemble's `scores`, or a weight that `decode` reads, from those of its members."""
+        return np.mean(members, axis=0)
+
+    @abstractmethod
+    def decode(self, p: Symbols, scores: Variable, layout: Layout) -> list[Variable]:
+        """The best labels, and the probability of each."""
+
+
+class Softmax(Head):
+    """Labels each word by itself. Its loss is ``-log softmax(scores)[label]``: equation 4.2."""
+
+    decodes_each_word = True
+
+    def losses(self, p: Symbols, x: Variable, labels: Variable, layout: Layout) -> Variable:
+        return -at_labels(log_softmax(x), labels)
+
+    def decode(self, p: Symbols, scores: Variable, layout: Layout) -> list[Variable]:
+        labels = T.argmax(scores, axis=1)
+        return [labels, T.exp(at_labels(log_softmax(scores), labels))]
 
 
 def at_labels(values: Variable, labels: Variable) -> Variable:
@@ -11,27 +63,6 @@ def at_labels(values: Variable, labels: Variable) -> Variable:
     return (values * is_label).sum(axis=1)
 
 
-def word_losses(scores: Variable, labels: Variable) -> Variable:
-    """-log softmax(scores)[label] for each word: equation 4.2 and §2.2.3.1."""
-    return -at_labels(log_softmax(scores), labels)
-
-
-def best_labels(scores: Variable) -> Variable:
-    """Each word's likeliest label."""
-    return T.argmax(scores, axis=1)
-
-
-class Softmax:
-    """The head that labels each word by itself."""
-
-    def arrays(self) -> Arrays:
-        return {}
-
-    def losses(self, p: Symbols, scores: Variable, labels: Variable, layout: Layout) -> Variable:
-        """A sentence's -log probability, shared out among its words."""
-        return word_losses(scores, labels)
-
-    def decode(self, p: Symbols, scores: Variable, layout: Layout) -> list[Variable]:
-        """The best labels, and the probability of each."""
-        labels = best_labels(scores)
-        return [labels, T.exp(at_labels(log_softmax(scores), labels))]
+def previous_labels(labels: Variable, layout: Layout) -> Variable:
+    """The label of the word before each. A sentence opens after label 0, which is O."""
+    return T.concatenate([T.zeros((layout.stride,), labels.dtype), labels])[: labels.shape[0]]

@@ -1,9 +1,51 @@
-"""From word ids to a row of features for each word."""
+"""From a sentence's embeddings to what a model reads at each word."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from theano_cwrnn.backend import T, Variable, convolve
+from theano_cwrnn.layers.combinators import Chain
+from theano_cwrnn.layers.layer import Batch, Block, Layer, Task
 from theano_cwrnn.layers.layout import ONE_SENTENCE, Layout
+from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols
 
 PADDING = -1  # §4.2.2; as an index it picks the embeddings' last row
+
+
+@dataclass(frozen=True)
+class Window(Layer):
+    """Every model's first layer: `context_windows` of ``size`` words.
+
+    Its input is the embeddings of the sentence after `pad`. They go through ``before`` first.
+    """
+
+    size: int
+    before: Layer | None = None
+
+    def build(self, n_in: int, task: Task) -> Block:
+        arrays, width, before = (self.before or Chain()).build(n_in, task)
+
+        def apply(p: Symbols, x: Variable, batch: Batch) -> Variable:
+            layout = padded = batch.layout
+            if layout.present is not None:  # to that layer, the window's own padding is words
+                ends = T.alloc(np.bool_(True), (p["window"] - 1) * layout.stride)
+                padded = replace(layout, present=T.concatenate([ends, layout.present]))
+            x = before(p, x, replace(batch, layout=padded))
+            return context_windows(x, p["window"], layout)
+
+        return Block(arrays | {"window": np.array(self.size, np.int64)}, self.size * width, apply)
+
+
+@dataclass(frozen=True)
+class Convolution(Layer):
+    """`convolution` with a filter of ``width`` words, which leaves the shape as it is."""
+
+    width: int
+
+    def build(self, n_in: int, task: Task) -> Block:
+        arrays: Arrays = {"F": Parameter("filter", (self.width, n_in))}
+        return Block(arrays, n_in, lambda p, x, batch: convolution(x, p["F"], batch.layout))
 
 
 def pad(ids: Variable, window: Variable, layout: Layout = ONE_SENTENCE) -> Variable:
@@ -11,12 +53,6 @@ def pad(ids: Variable, window: Variable, layout: Layout = ONE_SENTENCE) -> Varia
     shape = [window // 2 * layout.stride, *(ids.shape[axis] for axis in range(1, ids.ndim))]
     edge = T.alloc(T.constant(PADDING, dtype=ids.dtype), *shape)
     return T.concatenate([edge, layout.words_only(ids, PADDING), edge])
-
-
-def summed_embeddings(E: Variable, features: Variable) -> Variable:
-    """Each word as the sum of the embeddings of its features: (N, k) ids give (N, d)."""
-    stacked = E[features.T.flatten()].reshape((features.shape[1], -1))
-    return stacked.sum(axis=0).reshape((features.shape[0], E.shape[1]))
 
 
 def context_windows(padded: Variable, window: Variable, layout: Layout = ONE_SENTENCE) -> Variable:

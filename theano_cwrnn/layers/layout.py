@@ -22,7 +22,23 @@ class Layout:
         """Rows from a word to the next word of its sentence."""
         return 1 if self.batch_size is None else self.batch_size
 
-    def words_only(self, x: Variable, filler: int = 0) -> Variable:
+    def length(self, x: Variable) -> Variable:
+        """Rows of x for each sentence."""
+        return x.shape[0] if self.batch_size is None else x.shape[0] // self.batch_size
+
+    def by_position(self, x: Variable, like: Variable) -> Variable:
+        """In a batch, a matrix with the rows of ``like`` becomes (length, batch size, columns)."""
+        if self.batch_size is None:
+            return x
+        return x.reshape((self.length(like), self.batch_size, -1))
+
+    def for_each_sentence(self, value: Variable) -> Variable:
+        """In a batch, a value of any shape repeated along a new first axis."""
+        if self.batch_size is None:
+            return value
+        return T.alloc(value, self.batch_size, *(value.shape[i] for i in range(value.ndim)))
+
+    def words_only(self, x: Variable, filler: float = 0) -> Variable:
         """A vector or matrix, with a filler in the rows that are not words."""
         if self.present is None:
             return x

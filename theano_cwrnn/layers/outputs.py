@@ -1,44 +1,49 @@
-"""From the recurrent layers' output to scores: the terms that a model may add to ``h Wo + bo``."""
-
-from collections.abc import Sequence
-
-import numpy as np
+"""Layers that give scores. A model may add several of them up."""
 
 from theano_cwrnn.backend import T, Variable
+from theano_cwrnn.layers.layer import Batch, Block, Layer, Task
 from theano_cwrnn.layers.layout import Layout
 from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols, dense
 
 HISTORY_UNITS = 64
 
 
-def history_arrays(n_bits: int, n_labels: int) -> Arrays:
-    return dense(n_bits, HISTORY_UNITS, "d") | {
-        "Wdo": Parameter("weight", (HISTORY_UNITS, n_labels))
-    }
+class LabelScores(Layer):
+    """``h_t Wo + bo``: (N, n_in) becomes (N, labels)."""
+
+    def build(self, n_in: int, task: Task) -> Block:
+        arrays = dense(n_in, task.n_labels, "o", "output")
+        return Block(arrays, task.n_labels, lambda p, h, _: T.dot(h, p["Wo"]) + p["bo"])
 
 
-def from_history(p: Symbols, bits: Variable) -> Variable:
-    """Vukotić et al.: the bits go through a dense layer, which joins the state."""
-    return T.dot(T.tanh(T.dot(bits, p["Wd"]) + p["bd"]), p["Wdo"])
+class HistoryScores(Layer):
+    """``tanh(bits_t Wd + bd) Wdo``, for the bits of dialogue history (Vukotić et al.)."""
+
+    def build(self, n_in: int, task: Task) -> Block:
+        def apply(p: Symbols, _: Variable, batch: Batch) -> Variable:
+            return T.dot(T.tanh(T.dot(batch["history"], p["Wd"]) + p["bd"]), p["Wdo"])
+
+        arrays = dense(task.n_bits, HISTORY_UNITS, "d")
+        arrays["Wdo"] = Parameter("weight", (HISTORY_UNITS, task.n_labels), role="output")
+        return Block(arrays, task.n_labels, apply)
 
 
-def from_whole_sentence(h: Variable, W: Variable, layout: Layout) -> Variable:
-    """The sentence's mean state times W, at each of its words."""
+class SummaryScores(Layer):
+    """``mean(h) Ws``: what the whole sentence says of each label, at each of its words."""
+
+    def build(self, n_in: int, task: Task) -> Block:
+        arrays: Arrays = {"Ws": Parameter("bias", (n_in, task.n_labels))}
+        return Block(arrays, task.n_labels, lambda p, h, batch: _of_mean(h, p["Ws"], batch.layout))
+
+
+class IntentScores(Layer):
+    """``mean(h) Wi + bi``, at each word. With no intents it has one, so one compile serves all."""
+
+    def build(self, n_in: int, task: Task) -> Block:
+        n_out = max(task.n_intents, 1)
+        arrays = dense(n_in, n_out, "i", role=None)
+        return Block(arrays, n_out, lambda p, h, b: _of_mean(h, p["Wi"], b.layout) + p["bi"])
+
+
+def _of_mean(h: Variable, W: Variable, layout: Layout) -> Variable:
     return layout.at_each_word(T.dot(layout.means(h), W), h)
-
-
-def part_arrays(n_in: int, labels: Sequence[str]) -> Arrays:
-    """``B-from.city`` has the parts B, from.city, from and city. Only shared ones are kept."""
-    columns: dict[tuple[int, str], list[int]] = {}
-    for number, label in enumerate(labels):
-        role, _, kind = label[2:].rpartition(".")
-        for part in enumerate([label[0], label[2:], role, kind]):
-            columns.setdefault(part, []).append(number)
-    shared = sorted({tuple(numbers) for numbers in columns.values() if len(numbers) > 1}) or [()]
-    parts = np.array([np.isin(range(len(labels)), numbers) for numbers in shared], np.float32)
-    return {"parts": parts, "Wp": Parameter("bias", (n_in, len(parts)))}
-
-
-def with_parts(p: Symbols) -> dict[str, Variable]:
-    """Symbols or arrays, where a label's output weights also get those of its parts."""
-    return {**p, "Wo": p["Wo"] + p["Wp"].dot(p["parts"])} if "parts" in p else dict(p)

@@ -4,9 +4,30 @@ import numpy as np
 
 from theano_cwrnn.corpus import UNKNOWN, Vocabulary
 from theano_cwrnn.inference.encoding import Encoded, spans_of
+from theano_cwrnn.settings import Settings
 
+SWAPPED_AFFIXES = 0.5
 _OF_THE_WORD = ("words", "features")  # other columns belong to its place in the sentence
 _FIRST_AFFIX = 2  # among the features, after the word and its shape
+
+
+def augmented(
+    examples: Encoded,
+    passes: int,
+    settings: Settings,
+    vocabulary: Vocabulary,
+    rng: np.random.Generator,
+) -> Encoded:
+    """The examples so many times over, changed as the settings ask."""
+    examples = repeated(examples, passes) if passes > 1 else examples
+    if settings.swap_rate:
+        examples = swap_values(examples, vocabulary, settings.swap_rate, rng)
+    if settings.word_dropout:
+        examples = drop_words(examples, vocabulary, settings.word_dropout, rng, passes)
+    if settings.spelling:
+        examples = swap_affixes(examples, vocabulary, SWAPPED_AFFIXES, rng)
+        examples = drop_spellings(examples, settings.spelling_dropout, rng)
+    return examples
 
 
 def repeated(examples: Encoded, times: int) -> Encoded:
@@ -19,8 +40,6 @@ def swap_values(
     examples: Encoded, vocabulary: Vocabulary, rate: float, rng: np.random.Generator
 ) -> Encoded:
     """Replace a share of the chunks by the words of another chunk of the same slot."""
-    if not rate:
-        return examples
     names, labels = vocabulary.labels, examples.columns["labels"]
     ids = {name: i for i, name in enumerate(names)}
     continued_by = np.array([ids.get(f"I{name[1:]}", -1) for name in names], np.int32)
@@ -55,7 +74,8 @@ def drop_words(
     counts = np.bincount(words)[words] / times
     hidden = rng.random(len(words)) < rate / (rate + (1 - rate) * counts)
     features[hidden, 0] = vocabulary.words.index(UNKNOWN)
-    return Encoded(examples.columns | {"features": features}, examples.spans)
+    changed = {"features": features, "words": features[:, 0].copy()}
+    return Encoded(examples.columns | changed, examples.spans)
 
 
 def swap_affixes(

@@ -3,15 +3,16 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from theano_cwrnn.inference.model_file import damaged, read_weights, write_weights
-from theano_cwrnn.network import Weights
-from theano_cwrnn.training.progress import Epoch, Progress
+from theano_cwrnn.backend import aligned
+from theano_cwrnn.inference.model_file import Weights, damaged, read_weights, write_weights
+from theano_cwrnn.training.choosing import Epoch
+from theano_cwrnn.training.progress import Progress
 
 BEST, REFIT = "best/", "refit/"
 
 
 def write_checkpoint(path: Path, progress: Progress) -> None:
-    """All but the slack, which the data decides."""
+    """All but the choice of epoch, which the data decides."""
     parts = {"": progress.weights, BEST: progress.best_weights, REFIT: progress.refit_weights}
     weights = {prefix + name: part[name] for prefix, part in parts.items() for name in part}
     write_weights(path, weights, {"history": list(map(asdict, progress.history))})
@@ -20,6 +21,7 @@ def write_checkpoint(path: Path, progress: Progress) -> None:
 def read_checkpoint(path: Path) -> Progress:
     """The inverse of `write_checkpoint`."""
     weights, header = read_weights(path)
+    weights = {name: aligned(array) for name, array in weights.items()}
 
     def take(prefix: str) -> Weights:
         return {n.removeprefix(prefix): weights.pop(n) for n in [*weights] if n.startswith(prefix)}

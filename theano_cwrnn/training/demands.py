@@ -3,11 +3,14 @@
 from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.settings import Settings
+from theano_cwrnn.training.fitting import for_saving, training_sentences
 
 
 def require_trainable(corpus: Corpus, settings: Settings) -> None:
     """It needs slots, or intents to tell apart."""
-    sentences = corpus.train + corpus.valid if corpus.held_out or settings.refit else corpus.train
+    sentences = training_sentences(
+        for_saving(settings, corpus.held_out), corpus.train, corpus.valid
+    )
     if any(sentence.has_slots for sentence in sentences):
         return
     if len({sentence.intent for sentence in sentences if sentence.intent}) < 2:
@@ -18,5 +21,5 @@ def require_trainable(corpus: Corpus, settings: Settings) -> None:
     if not settings.intent_weight:
         raise UserError(
             f"{corpus.title} has intents but no slots, and these settings learn no intents. "
-            "Use the recipe tuned, with its intent_weight."
+            "Use the recipe tuned, or give an intent weight such as 0.2."
         )

@@ -8,10 +8,16 @@ from theano_cwrnn.corpus.history import History
 from theano_cwrnn.corpus.schemes import detect_scheme, to_iob2
 from theano_cwrnn.corpus.spelling import shared_spellings
 from theano_cwrnn.corpus.word_classes import WordClasses
+from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings
 
 # With fewer capitalised words than this, capitals are slips, and typed text is lowered to match.
 CASED_SHARE = 0.01
+
+
+def for_saving(settings: Settings, held_out: bool) -> Settings:
+    """Those of the model that is saved, which learns any sentences that were only held out."""
+    return settings.replace(refit=True) if held_out else settings
 
 
 def training_sentences(
@@ -23,33 +29,43 @@ def training_sentences(
 
 def fit_vocabulary(settings: Settings, given: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
     """A user's word classes are kept. Without them, the training sentences give some."""
-    if settings.uses_adam:
-        fitted = _tuned(given, train, settings)
+    is_own = RECIPES[settings.recipe].own_vocabulary
+    if is_own:
+        fitted = _every_word(given, train)
     elif settings.refit and given.normalisation != "atis":  # whose vocabulary covers all folds
         fitted = Vocabulary.from_training(train)
     else:
         fitted = replace(given, history=None)
-    if not settings.row.dialog_aware:
+    if is_own or settings.swap_rate or settings.composition.head.needs_iob2:
+        fitted = _with_iob2_labels(fitted, train)
+    if settings.spelling:
+        fitted = _with_spellings(fitted, train)
+    if settings.intent_weight:
+        fitted = replace(fitted, intents=tuple(sorted({s.intent for s in train if s.intent})))
+    if not settings.has("history"):
         return fitted
     classes = given.history.classes if given.history else WordClasses.from_training(train)
     classes = replace(classes, spells_digits=fitted.normalisation == "atis")
     return replace(fitted, history=History.fit(classes, settings.history, train))
 
 
-def _tuned(given: Vocabulary, train: Sequence[Sentence], settings: Settings) -> Vocabulary:
-    tokens = [word for sentence in train for word in sentence.words]
+def _every_word(given: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
     as_atis = given.normalisation == "atis"
-    cased = not as_atis and sum(word != word.lower() for word in tokens) > CASED_SHARE * len(tokens)
-    forms = {word: word if as_atis or word == UNKNOWN else word.lower() for word in tokens}
-    spelt = {(form, word if cased else form) for word, form in forms.items()}
-    intents = {sentence.intent for sentence in train if sentence.intent}
+    words = {word for sentence in train for word in sentence.words} - {UNKNOWN}
+    forms = words if as_atis else map(str.lower, words)
+    return Vocabulary(tuple(sorted({UNKNOWN, *forms})), (), "atis" if as_atis else "lower")
+
+
+def _with_iob2_labels(vocabulary: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
     rows = [sentence.labels for sentence in train]
-    return Vocabulary(
-        words=tuple(sorted({UNKNOWN, *forms.values()})),
-        labels=("O", *sorted({label for row in set(rows) for label in to_iob2(row)} - {"O"})),
-        normalisation="atis" if as_atis else "lower",
-        scheme=detect_scheme(rows),
-        spellings=shared_spellings(spelt) if settings.spelling else (),
-        cased=cased,
-        intents=tuple(sorted(intents)) if settings.intent_weight else (),
-    )
+    labels = {label for row in set(rows) for label in to_iob2(row)} - {"O"}
+    return replace(vocabulary, labels=("O", *sorted(labels)), scheme=detect_scheme(rows))
+
+
+def _with_spellings(vocabulary: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
+    tokens = [word for sentence in train for word in sentence.words]
+    capitalised = sum(word != word.lower() for word in tokens)
+    cased = vocabulary.normalisation != "atis" and capitalised > CASED_SHARE * len(tokens)
+    forms = {word: vocabulary.form(word) for word in set(tokens)}
+    spelt = {(form, word if cased else form) for word, form in forms.items()}
+    return replace(vocabulary, spellings=shared_spellings(spelt), cased=cased)

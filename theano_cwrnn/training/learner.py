@@ -6,17 +6,23 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from theano_cwrnn.backend import aligned
 from theano_cwrnn.corpus import Sentence, Vocabulary
 from theano_cwrnn.inference.encoding import Encoded, encode_examples
 from theano_cwrnn.inference.limits import check_training
 from theano_cwrnn.inference.members import stack, unstack
-from theano_cwrnn.network import Network, Weights
+from theano_cwrnn.inference.model_file import Weights
+from theano_cwrnn.network import Network
+from theano_cwrnn.network.compiled import Compiler
+from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.training.engine import Compiler, Engine
+from theano_cwrnn.training.augmenting import augmented
+from theano_cwrnn.training.engine import Engine
 from theano_cwrnn.training.fitting import fit_vocabulary
-from theano_cwrnn.training.recipes import Recipe, Tuned
 
 Embeddings = Mapping[str, NDArray[np.float32]]
+
+AVERAGE = "average/"
 
 
 class Learner:
@@ -37,15 +43,15 @@ class Learner:
         self.vocabulary = vocabulary = fit_vocabulary(settings, vocabulary, sentences)
         check_training(sentences, vocabulary)
         self.embeddings = {w: row for w, row in (embeddings or {}).items() if vocabulary.knows(w)}
-        self.recipe = (Tuned if settings.uses_adam else Recipe)(settings, vocabulary)
+        self.schedule = RECIPES[settings.recipe].schedule
         self.network = Network.of(settings, vocabulary)
         self.engine = Engine(self.network, compiler=compiler)
         self.examples = encode_examples(sentences, vocabulary)
+        self.engine.check_lengths(self.examples)
 
     def start(self) -> Weights:
         """All that training will change, for every member of the ensemble."""
-        members = map(self._first_weights, range(self.settings.ensemble))
-        return stack([self.recipe.start(weights) for weights in members])
+        return stack(list(map(self._first_state, range(self.settings.ensemble))))
 
     def jobs(self, state: Weights, epoch: int) -> list[Callable[[], float]]:
         """For each member, a call that trains it for the epoch and gives its mean loss."""
@@ -53,28 +59,37 @@ class Learner:
 
     def results(self, state: Weights) -> list[Weights]:
         """Each member's weights, to score and to keep."""
-        return [self.recipe.result(own) for own in unstack(state)]
+        prefix, names = AVERAGE if self.settings.averaging else "", self.network.parameters
+        return [{name: own[prefix + name] for name in names} for own in unstack(state)]
 
-    def shuffled(self, epoch: int, member: int = 0) -> Encoded:
-        """An epoch's steps in their order, with its noise."""
-        rng = self._random(epoch, member)
-        steps = self.recipe.steps(self.examples, rng)
+    def steps(self, epoch: int, member: int = 0) -> Encoded:
+        """An epoch, as a span for each step, with its noise."""
+        rng, examples = self._random(epoch, member), self.examples
+        passes = self.schedule.passes(len(examples.spans), len(examples.columns["words"]))
+        steps = augmented(examples, passes, self.settings, self.vocabulary, rng).shuffled(rng)
+        if self.settings.batch > 1:
+            steps = steps.grouped(self.settings.batch)[0].shuffled(rng)
         noise = rng.integers(2**32, size=len(steps.columns["words"]), dtype=np.uint32)
         return Encoded(steps.columns | {"noise": noise}, steps.spans)
 
     def _train(self, state: Weights, epoch: int, member: int) -> float:
-        losses = self.engine.train(state, self.shuffled(epoch, member), self.recipe.slowed(epoch))
-        self.recipe.end_epoch(state, epoch)
+        rate_factor = self.schedule.rate_factor(epoch, self.settings.epochs)
+        losses = self.engine.train(state, self.steps(epoch, member), rate_factor)
+        if decay := self.settings.averaging:
+            share = (1 - decay) / (1 - decay**epoch)  # so that the random start has no part in it
+            for name in self.network.parameters:
+                state[AVERAGE + name] += share * (state[name] - state[AVERAGE + name])
         return float(losses.mean())
 
-    def _first_weights(self, member: int) -> Weights:
+    def _first_state(self, member: int) -> Weights:
         weights = self.network.initial_weights(self._random(0, member))
         if self.embeddings:
             rows = np.array(list(self.embeddings.values()))
             if self.settings.read_as.unit_embeddings:
                 rows = rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
             weights["E"][self.vocabulary.word_ids(self.embeddings)] = rows
-        return weights
+        averaged = weights.items() if self.settings.averaging else ()
+        return self.engine.first_state(weights) | {AVERAGE + n: aligned(a) for n, a in averaged}
 
     def _random(self, epoch: int, member: int) -> np.random.Generator:
         return np.random.default_rng([self.settings.seed, epoch, member])

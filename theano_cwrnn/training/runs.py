@@ -9,9 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from theano_cwrnn.backend.compiling import compiler_for
-from theano_cwrnn.backend.devices import CPU, library_on
-from theano_cwrnn.corpus import Corpus
+from theano_cwrnn.backend.devices import library_on
 from theano_cwrnn.errors import DivergedError, LearnedNothingError, UserError
 from theano_cwrnn.files import (
     blaming,
@@ -20,15 +18,12 @@ from theano_cwrnn.files import (
     write_atomically,
     write_json,
 )
-from theano_cwrnn.inference.model_file import FORMAT_VERSION
+from theano_cwrnn.inference.model_file import FORMAT_VERSION, MODEL_FILE, SavedModel
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.tagger import MODEL_FILE, Tagger
 from theano_cwrnn.training.checkpoints import read_checkpoint, write_checkpoint
-from theano_cwrnn.training.checks import require_learning
-from theano_cwrnn.training.demands import require_trainable
-from theano_cwrnn.training.loop import Trainer
-from theano_cwrnn.training.pretrained import Pretrained
-from theano_cwrnn.training.progress import Epoch
+from theano_cwrnn.training.choosing import Epoch
+from theano_cwrnn.training.job import Job
+from theano_cwrnn.training.pretrained import fingerprint
 from theano_cwrnn.versions import versions
 
 CONFIG, HISTORY, CHECKPOINT = "config.json", "history.jsonl", "checkpoint.safetensors"
@@ -39,36 +34,17 @@ REPLACEMENT = ".replacement"  # the subfolder for those, while an old model is b
 class Run:
     """Use `open_run`."""
 
-    def __init__(
-        self,
-        folder: Path,
-        corpus: Corpus,
-        settings: Settings,
-        vectors: Pretrained | None = None,
-        device: str = CPU,
-    ) -> None:
-        require_trainable(corpus, settings)
-        self.folder, self.corpus, self.settings = folder, corpus, settings
-        self.workspace = folder
-        self.trainer = Trainer(
-            settings,
-            corpus.vocabulary,
-            corpus.train,
-            corpus.valid,
-            held_out=corpus.held_out,
-            compiler=compiler_for(device),
-            embeddings=vectors.embeddings if vectors else None,
-        )
-        self.progress = self.trainer.start()
+    def __init__(self, folder: Path, job: Job) -> None:
+        self.folder, self.workspace, self.job, corpus = folder, folder, job, job.corpus
         self.config = {
             "format_version": FORMAT_VERSION,
             "data": corpus.title,
             "corpus": corpus.name if corpus.test else None,  # one that has a test split
             "fingerprint": corpus.fingerprint,
-            "settings": settings.to_dict(),
-            "vectors": vectors.fingerprint if vectors else None,
-            "library": library_on(device),
-            "device": device,
+            "settings": job.settings.to_dict(),
+            "vectors": fingerprint(job.trainer.scored.embeddings) if job.pretrained else None,
+            "library": library_on(job.device),
+            "device": job.device,
             "versions": versions(),
             "status": "training",
         }
@@ -76,23 +52,19 @@ class Run:
     def epochs(self) -> Iterator[Epoch]:
         """Train to the end, then save the model."""
         try:
-            for epoch in self.trainer.epochs(self.progress):
-                write_checkpoint(self.workspace / CHECKPOINT, self.progress)
+            for epoch in self.job.epochs():
+                write_checkpoint(self.workspace / CHECKPOINT, self.job.progress)
                 self._write_history(self.workspace)
                 yield epoch
-            require_learning(self.trainer.kept, self.progress.best_weights)
         except (DivergedError, LearnedNothingError) as error:
             diverged = isinstance(error, DivergedError)
             self._write_config(self.workspace, "diverged" if diverged else "learned nothing")
             raise
-        self.tagger().save(self.folder, overwrite=True)
+        vocabulary, weights = self.job.trainer.saved.vocabulary, self.job.progress.best_weights
+        SavedModel(self.job.settings.to_dict(), vocabulary, weights).write(self.folder / MODEL_FILE)
         self._write_history(self.folder)
         self._write_config(self.folder, "finished")
         self._clear_unfinished()
-
-    def tagger(self) -> Tagger:
-        """The best model so far."""
-        return Tagger(self.settings, self.trainer.kept.vocabulary, self.progress.best_weights)
 
     def begin(self) -> None:
         """Start afresh. An old model, with its config and history, stays until there is a new."""
@@ -107,10 +79,10 @@ class Run:
         if (self.folder / REPLACEMENT / CONFIG).exists():
             self.workspace = self.folder / REPLACEMENT
         saved = _read_config(self.workspace)
-        now = self.settings.to_dict()
+        now = self.job.settings.to_dict()
         before = Settings.from_dict(saved["settings"]).to_dict()
-        changes = [f"{name} {before[name]}" for name in now if now[name] != before[name]]
-        if saved["fingerprint"] != self.corpus.fingerprint:
+        changes = [f"{name} {before[name]}" for name in before if now.get(name) != before[name]]
+        if saved["fingerprint"] != self.job.corpus.fingerprint:
             changes.append(f"other data ({saved['data']})")
         if saved["vectors"] != self.config["vectors"]:
             changes.append("other vectors" if saved["vectors"] else "no vectors")
@@ -125,7 +97,7 @@ class Run:
             raise UserError(f"The run in {self.folder} has finished; there is nothing to resume.")
         if (self.workspace / CHECKPOINT).exists():
             saved_progress = read_checkpoint(self.workspace / CHECKPOINT)
-            self.progress = replace(saved_progress, slack=self.progress.slack)
+            self.job.progress = replace(saved_progress, choice=self.job.progress.choice)
 
     def _clear_unfinished(self) -> None:
         """By name, so that a user's own files are safe."""
@@ -136,7 +108,7 @@ class Run:
             replacement.rmdir()
 
     def _write_history(self, folder: Path) -> None:
-        write_atomically(folder / HISTORY, json_lines(map(asdict, self.progress.history)))
+        write_atomically(folder / HISTORY, json_lines(map(asdict, self.job.progress.history)))
 
     def _write_config(self, folder: Path, status: str) -> None:
         write_json(folder / CONFIG, self.config | {"status": status})
@@ -144,21 +116,14 @@ class Run:
 
 @contextmanager
 def open_run(
-    folder: Path,
-    corpus: Corpus,
-    settings: Settings,
-    *,
-    vectors: Pretrained | None = None,
-    resume: bool = False,
-    overwrite: bool = False,
-    device: str = CPU,
+    folder: Path, job: Job, *, resume: bool = False, overwrite: bool = False
 ) -> Iterator[Run]:
     """Claim a folder. One that holds a run already needs ``resume`` or ``overwrite``."""
     if resume and overwrite:
         raise UserError("Choose one of --resume and --overwrite.")
     if folder.is_file():
         raise UserError(f"{folder} is a file. Give a folder as --out.")
-    run = Run(folder, corpus, settings, vectors, device)
+    run = Run(folder, job)
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / ".lock").acquire(timeout=0)

@@ -9,7 +9,7 @@ import numpy as np
 from conlleval import Scorer, spans
 from theano_cwrnn.corpus import Sentence, Vocabulary
 from theano_cwrnn.inference.encoding import encode_inputs
-from theano_cwrnn.network import Weights
+from theano_cwrnn.inference.model_file import Weights
 from theano_cwrnn.training.engine import Engine
 
 
@@ -46,7 +46,7 @@ class ScoringSet:
 
     def score(self, engine: Engine, members: Sequence[Weights]) -> Scores:
         """The members' weights are as training keeps them."""
-        members = list(map(engine.network.expected, members))
+        members = list(map(engine.network.tagging_weights, members))
         if not len(self.intents):
             f1 = self._f1(engine.tag(members, self.encoded))
             return Scores(f1, None, f1)

@@ -1,11 +1,13 @@
 """The ways to read the thesis where it is unclear. docs/readings.rst has the reasons."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
+
+from theano_cwrnn.options import Option, one_of
 
 
 @dataclass(frozen=True)
-class Reading:
+class ThesisReading:
     """One answer to each open question."""
 
     initial_scale: float = 0.2
@@ -17,13 +19,6 @@ class Reading:
     idle_modules_listen: bool = False
     window_after_convolution: bool = False
 
-
-RECIPES = {
-    "tuned": Reading(unit_embeddings=False),
-    "slides": Reading(unit_embeddings=False),
-    "thesis": Reading(),
-    "literal": Reading(initial_scale=1.0, unit_embeddings=False),
-}
 
 # Where the `thesis` recipe departs from the thesis's text, and `literal` does not.
 DEPARTURES = (
@@ -42,8 +37,10 @@ ALTERNATIVES: dict[str, dict[str, Any]] = {
     "idle-modules-listen": {"idle_modules_listen": True},
     "window-after-convolution": {"window_after_convolution": True},
 }
+_FOR_SOME_MODELS = ("idle-modules-listen", "window-after-convolution")
 
 
-def reading_for(recipe: str, alternative: str) -> Reading:
-    """A recipe's reading, with one alternative applied."""
-    return replace(RECIPES[recipe], **ALTERNATIVES[alternative])
+def reading_option(*own: str) -> Option:
+    """``own`` are those of `_FOR_SOME_MODELS` that apply to the model."""
+    names = [name for name in ALTERNATIVES if name in own or name not in _FOR_SOME_MODELS]
+    return Option("reading", "ours", "Another way to read the thesis.", one_of(*names))

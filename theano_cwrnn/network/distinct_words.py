@@ -1,7 +1,7 @@
 """Scoring that multiplies each distinct word by the input weights once."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -9,20 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from theano_cwrnn.backend import Program
-from theano_cwrnn.settings import Settings
+from theano_cwrnn.backend.graph import Program
 
 WORDS_A_SPAN = 64  # a span's products stay in the cache
-
-
-def reads_words_alone(settings: Settings) -> bool:
-    """Whether a word's drives depend on its features and nothing else."""
-    return settings.uses_adam and settings.window == 1 and not settings.row.convolutional
-
-
-def table_name(number: int) -> str:
-    """By which the second program knows an output of the first."""
-    return f"drives{number}"
 
 
 @dataclass(frozen=True)
@@ -31,6 +20,7 @@ class ByDistinctWords:
 
     first: Program
     second: Program
+    tables: Sequence[str]
 
     def __call__(
         self, spans: NDArray[np.int64], arrays: Mapping[str, NDArray[Any]]
@@ -38,8 +28,8 @@ class ByDistinctWords:
         features, distinct = _distinct_rows(arrays["features"])
         cuts = [(i, i + WORDS_A_SPAN) for i in range(0, len(features), WORDS_A_SPAN)]
         tables = self.first(np.array(cuts, np.int64), {**arrays, "features": features})
-        drives = {table_name(i): table for i, table in enumerate(tables)}
-        return self.second(spans, {**arrays, **drives, "distinct": distinct})
+        named = dict(zip(self.tables, tables, strict=True))
+        return self.second(spans, {**arrays, **named, "distinct": distinct})
 
 
 def _distinct_rows(matrix: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

@@ -1,0 +1,78 @@
+"""The command's option for each setting, made from that setting's one declaration."""
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
+from typing import Annotated, Any
+
+import typer
+
+from theano_cwrnn.cli.options import declare
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.options import Option
+from theano_cwrnn.recipes.options import TRAINING
+from theano_cwrnn.settings import Settings, every_option
+
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="An option of a model from --code."),
+]
+
+
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command an option for each setting, gathered in its ``chosen`` parameter."""
+    options = every_option()
+
+    @wraps(command)
+    def gathering(*arguments: Any, assignments: list[str] | None, **given: Any) -> None:
+        typed = {name: value for name in options if (value := given.pop(name)) is not None}
+        typed |= dict(map(_name_and_value, assignments or []))
+        known = every_option()  # by now with those of --code
+        for name, value in typed.items():
+            if name in known and isinstance(value, str):
+                typed[name] = known[name].parsed(value)
+        command(*arguments, **given, chosen=typed)
+
+    own = [p for p in signature(command).parameters.values() if p.name != "chosen"]
+    annotations = {name: _annotation(option) for name, option in options.items()}
+    added = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in (annotations | {"assignments": Assignments}).items()
+    ]
+    declare(gathering, own + added)
+    return gathering
+
+
+def as_arguments(settings: Settings) -> list[str]:
+    """The options of ``cwrnn train`` that give these settings."""
+    usual = Settings(settings.model, settings.recipe).to_dict()
+    arguments = ["--model", settings.model, "--recipe", settings.recipe]
+    for name, value in settings.to_dict().items():
+        if value != usual[name]:
+            text = ",".join(map(str, value)) if type(value) is list else str(value)
+            is_flag = name in _OURS and type(value) is not bool
+            arguments += [_flag(name), text] if is_flag else ["--set", f"{name}={text}"]
+    return arguments
+
+
+_OURS = set(every_option())
+
+
+def _annotation(option: Option) -> Any:
+    kind = str if type(option.default) is tuple else type(option.default)
+    choices = (
+        f" It is {option.rule.wording}." if option.rule and type(option.default) is str else ""
+    )
+    panel = "Training" if option in TRAINING else "The model"
+    return Annotated[kind | None, typer.Option(help=option.help + choices, rich_help_panel=panel)]
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _name_and_value(assignment: str) -> tuple[str, str]:
+    name, equals, value = assignment.partition("=")
+    if not equals:
+        raise UserError(f"--set is {assignment!r}, but must be NAME=VALUE, such as depth=2.")
+    return name.strip().replace("-", "_"), value.strip()

@@ -1,0 +1,65 @@
+"""What a model is made of, and the frame that most models share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from theano_cwrnn.layers.combinators import Chain, Parallel
+from theano_cwrnn.layers.crf import CRF
+from theano_cwrnn.layers.dropping import Dropout
+from theano_cwrnn.layers.heads import Head, Softmax
+from theano_cwrnn.layers.inputs import Window
+from theano_cwrnn.layers.layer import Layer
+from theano_cwrnn.layers.outputs import LabelScores, SummaryScores
+from theano_cwrnn.layers.reweighting import LabelParts, Reweighting
+
+
+class Choices(Protocol):
+    """A run's settings, with each of the model's options as an attribute."""
+
+    def __getattr__(self, option: str) -> Any: ...
+
+
+@dataclass(frozen=True)
+class Composition:
+    """Embeddings go through the window, the encoder and the scorer to the head.
+
+    Intents, if the recipe learns them, are read from the encoder's output.
+    """
+
+    window: Window
+    encoder: Layer
+    scorer: Layer
+    head: Head
+    reweightings: Sequence[Reweighting] = ()
+
+
+def labeller(
+    s: Choices,
+    *layers: Layer,
+    inputs: Sequence[Layer] = (),
+    scores: Sequence[Layer] = (),
+    reweightings: Sequence[Reweighting] = (),
+) -> Composition:
+    """The usual frame around some layers::
+
+        window, inputs, dropout, layers, dropout, label scores + further scores, softmax or CRF
+
+    It reads the options in `LABELLER`.
+    """
+    return Composition(
+        Window(s.window),
+        Chain(*inputs, Dropout(s.dropout, "x"), *layers, Dropout(s.dropout, "h")),
+        with_summary(s, LabelScores(), *scores),
+        softmax_or_crf(s),
+        [*reweightings, *[LabelParts()] * s.label_parts],
+    )
+
+
+def with_summary(s: Choices, *scores: Layer) -> Layer:
+    """The sum of some scores and, if asked for, the whole sentence's."""
+    return Parallel(*scores, *[SummaryScores()] * s.summary)
+
+
+def softmax_or_crf(s: Choices) -> Head:
+    return CRF() if s.crf else Softmax()

@@ -1,0 +1,92 @@
+"""The table of models, and how a user's own file adds to it."""
+
+import hashlib
+import os
+import runpy
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.models.composition import Choices as Choices
+from theano_cwrnn.models.composition import Composition
+from theano_cwrnn.models.options import LABELLER, SHARED
+from theano_cwrnn.options import Option, refusal
+
+# It names the file of ``--code``, so that a search's worker processes find the models too.
+CODE_VARIABLE = "CWRNN_CODE"
+
+Compose = Callable[[Choices], Composition]
+
+
+@dataclass(frozen=True)
+class Model:
+    """Use `model`."""
+
+    title: str
+    compose: Compose
+    options: Mapping[str, Option]
+    defaults: Mapping[str, Mapping[str, Any]]
+    source_digest: str  # of a user's own file; empty for ours
+
+
+MODELS: dict[str, Model] = {}
+
+
+def model(
+    name: str,
+    title: str,
+    options: Sequence[Option] = LABELLER,
+    defaults: Mapping[str, Mapping[str, Any]] | None = None,
+) -> Callable[[Compose], Compose]:
+    """Register a function from the settings to a `Composition`, as ``--model name``.
+
+    Every model has ``window``, ``embedding``, ``hidden``, ``spelling``, ``dropout``,
+    ``intent_weight`` and ``reading``; ``options`` are its further ones. ``defaults`` replace a
+    recipe's, by the recipe's name or by ``"any"``.
+    """
+
+    def register(compose: Compose) -> Compose:
+        if (known := MODELS.get(name.lower())) and not known.source_digest:
+            raise UserError(f"There is a model called {name} already. Give yours another name.")
+        own = {option.name: option for option in (*SHARED, *options)}
+        MODELS[name.lower()] = Model(title, compose, own, defaults or {}, _source_digest(compose))
+        return compose
+
+    return register
+
+
+def model_named(name: object) -> Model:
+    """A name never decides which code is run: only the user does."""
+    if path := os.environ.get(CODE_VARIABLE):
+        _run_once(path)
+    if not isinstance(name, str) or name not in MODELS:
+        own = "For a model of your own, give its file as --code, or in Python import it"
+        raise refusal("model", name, f"one of {', '.join(MODELS)}. {own}")
+    return MODELS[name]
+
+
+def load_code(path: Path) -> None:
+    """Run a user's file of models, here and in the processes that this one starts."""
+    _run_once(resolved := str(path.resolve()))
+    os.environ[CODE_VARIABLE] = resolved
+
+
+@cache
+def _run_once(path: str) -> None:
+    if not Path(path).is_file():
+        raise UserError(f"There is no file {path}. --code takes a Python file that defines models.")
+    sys.path.append(str(Path(path).parent))  # so that it can import its neighbours
+    runpy.run_path(path)
+
+
+def _source_digest(compose: Compose) -> str:
+    """An edit to a user's file must retire its cached trials."""
+    if compose.__module__.startswith(f"{__package__}."):
+        return ""
+    path = Path(compose.__code__.co_filename)
+    source = path.read_bytes() if path.is_file() else compose.__code__.co_code
+    return hashlib.sha256(source).hexdigest()[:12]

@@ -1,0 +1,117 @@
+"""The clockwork models of Georgiadou (2017), and the vanilla ones that the thesis compares."""
+
+from dataclasses import replace
+
+from theano_cwrnn.layers.cells import Hybrid, Jordan
+from theano_cwrnn.layers.combinators import BothWays, Chain, Named
+from theano_cwrnn.layers.dense import Transform
+from theano_cwrnn.layers.dropping import Dropout
+from theano_cwrnn.layers.inputs import Convolution, Window
+from theano_cwrnn.layers.parameters import Role
+from theano_cwrnn.layers.reweighting import DropConnect
+from theano_cwrnn.models.clocks import PERIODS, clockwork
+from theano_cwrnn.models.composition import (
+    Choices,
+    Composition,
+    labeller,
+    softmax_or_crf,
+    with_summary,
+)
+from theano_cwrnn.models.options import CRF_HEAD, LABELLER, MERGE, ONE_WAY, SUMMARY
+from theano_cwrnn.models.readings import reading_option
+from theano_cwrnn.models.registry import model
+from theano_cwrnn.options import CENTRED, SHARE, Option, any_of, one_of
+
+ROLES: tuple[Role, ...] = ("input", "recurrent", "output")
+
+FILTER_WIDTH = Option("filter_width", 3, "Words under the filter; odd.", CENTRED, any_of(3, 7, 9))
+DROP_RATE = Option(
+    "drop_rate", 0.2, "DropConnect's rate.", SHARE, lambda rng: round(rng.uniform(0.05, 0.5), 3)
+)
+DROP_LAYERS = Option(
+    "drop_layers", "all", "Where DropConnect acts.", one_of(*ROLES, "all"), any_of(*ROLES, "all")
+)
+ELMAN = (*LABELLER, reading_option("idle-modules-listen"))
+CLOCKWORK, FEEDBACK = (*ELMAN, PERIODS), (CRF_HEAD, SUMMARY)
+
+
+@model("cwrnn", "CW-RNN", CLOCKWORK, ONE_WAY)
+def cwrnn(s: Choices) -> Composition:
+    """§4.3.1"""
+    return labeller(s, clockwork(s, s.periods))
+
+
+@model("hybrid-cwrnn", "Hybrid CW-RNN", (*FEEDBACK, PERIODS), ONE_WAY)
+def hybrid_cwrnn(s: Choices) -> Composition:
+    """§4.2.2.2"""
+    return _with_feedback(s, Hybrid(clockwork(s, s.periods)))
+
+
+@model("bi-cwrnn", "Bi-directional CW-RNN", (*CLOCKWORK, MERGE))
+def bi_cwrnn(s: Choices) -> Composition:
+    """§4.2.2.1"""
+    return labeller(s, BothWays(clockwork(s, s.periods), s.merge))
+
+
+@model(
+    "deep-cwrnn",
+    "Deep CW-RNN",
+    CLOCKWORK,
+    ONE_WAY | {"literal": {"lr": 0.1, "window": 5}},  # or the wide first weights saturate it
+)
+def deep_cwrnn(s: Choices) -> Composition:
+    """§4.2.2.3"""
+    cell = clockwork(s, s.periods)
+    return labeller(s, cell, Transform(), Named("upper", cell))
+
+
+@model(
+    "conv-cwrnn",
+    "Convolutional CW-RNN",
+    (*CLOCKWORK, FILTER_WIDTH, reading_option("idle-modules-listen", "window-after-convolution")),
+    ONE_WAY
+    | {"thesis": {"lr": 0.1}, "literal": {"lr": 0.1, "window": 3}},  # or the filter blows up
+)
+def conv_cwrnn(s: Choices) -> Composition:
+    """§4.2.2.4"""
+    convolution = Convolution(s.filter_width)
+    if s.read_as.window_after_convolution:
+        return replace(cwrnn(s), window=Window(s.window, before=convolution))
+    return labeller(s, clockwork(s, s.periods), inputs=[convolution])
+
+
+@model("dropconnect-cwrnn", "DropConnect CW-RNN", (*CLOCKWORK, DROP_RATE, DROP_LAYERS), ONE_WAY)
+def dropconnect_cwrnn(s: Choices) -> Composition:
+    """§2.2.3.2.2"""
+    roles = ROLES if s.drop_layers == "all" else [s.drop_layers]
+    return labeller(s, clockwork(s, s.periods), reweightings=[DropConnect(s.drop_rate, roles)])
+
+
+@model("elman", "Elman RNN", ELMAN, ONE_WAY)
+def elman(s: Choices) -> Composition:
+    """§2.2.2.1"""
+    return labeller(s, clockwork(s, (1,)))
+
+
+@model("jordan", "Jordan RNN", FEEDBACK, ONE_WAY)
+def jordan(s: Choices) -> Composition:
+    """§2.2.2.2"""
+    return _with_feedback(s, Jordan(s.hidden))
+
+
+@model("hybrid", "Hybrid RNN", FEEDBACK, ONE_WAY)
+def hybrid(s: Choices) -> Composition:
+    """§2.2.2.3"""
+    return _with_feedback(s, Hybrid(clockwork(s, (1,))))
+
+
+@model("bi-rnn", "Bi-directional RNN", (*ELMAN, MERGE))
+def bi_rnn(s: Choices) -> Composition:
+    """§4.2.2.1, with one module"""
+    return labeller(s, BothWays(clockwork(s, (1,)), s.merge))
+
+
+def _with_feedback(s: Choices, cell: Hybrid) -> Composition:
+    """Such a cell gives the label scores itself."""
+    encoder = Chain(Dropout(s.dropout, "x"), cell)
+    return Composition(Window(s.window), encoder, with_summary(s, Chain()), softmax_or_crf(s))

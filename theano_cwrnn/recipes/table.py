@@ -1,0 +1,98 @@
+"""Each recipe, as one value. docs/tuned.rst and docs/readings.rst have the evidence."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from theano_cwrnn.layers.parameters import Parameter
+from theano_cwrnn.models.readings import ThesisReading
+from theano_cwrnn.recipes.schedules import Constant, Planned, Schedule
+
+
+def one_scale(parameter: Parameter, reading: ThesisReading) -> float:
+    """Table 5.8 draws every weight from one range."""
+    return reading.initial_scale
+
+
+def by_fan_in(parameter: Parameter, reading: ThesisReading) -> float:
+    """Keeps each layer's variance."""
+    return reading.initial_scale if parameter.kind == "embedding" else (3 / parameter.fan_in) ** 0.5
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides training, apart from the model and what the user gives."""
+
+    #: Raise it whenever the same settings come to train differently: that retires cached trials.
+    #: A test of each recipe's recorded losses insists.
+    revision: int
+    #: The model, optimiser, sizes, features and augmentation, where they are not the options' own.
+    defaults: Mapping[str, Any]
+    #: The learning rate, if the user picks the other optimiser.
+    other_rate: float
+    #: A weight starts from U(-1, 1) times this.
+    first_scale: Callable[[Parameter, ThesisReading], float]
+    schedule: Schedule
+    reading: ThesisReading
+    #: Whether it keeps every training word, in lower case, rather than the corpus's vocabulary.
+    own_vocabulary: bool
+    learns_padding: bool
+
+
+_THESIS = Recipe(
+    revision=3,
+    defaults={"model": "cwrnn"},
+    other_rate=0.001,
+    first_scale=one_scale,
+    schedule=Constant(),
+    reading=ThesisReading(),
+    own_vocabulary=False,
+    learns_padding=True,
+)
+_LITERAL = replace(
+    _THESIS, revision=3, reading=ThesisReading(initial_scale=1.0, unit_embeddings=False)
+)
+_SLIDES = Recipe(
+    revision=3,
+    defaults={
+        "model": "bi-gru",
+        "window": 3,
+        "embedding": 48,
+        "hidden": 72,
+        "merge": "join",
+        "optimiser": "adam",
+        "lr": 0.005,
+        "epochs": 12,
+        "batch": 16,
+        "dropout": 0.3,
+        "word_dropout": 0.25,
+    },
+    other_rate=0.05,
+    first_scale=by_fan_in,
+    schedule=Planned(),
+    reading=ThesisReading(unit_embeddings=False, mean_loss=False),
+    own_vocabulary=True,
+    learns_padding=False,
+)
+_TUNED = replace(
+    _SLIDES,
+    revision=3,
+    defaults={
+        **_SLIDES.defaults,
+        "window": 1,
+        "embedding": 96,
+        "hidden": 152,
+        "lr": 0.004,
+        "epochs": 16,
+        "crf": True,
+        "spelling": True,
+        "summary": True,
+        "label_parts": True,
+        "dropout": 0.35,
+        "spelling_dropout": 0.15,
+        "swap_rate": 0.4,
+        "averaging": 0.7,
+        "intent_weight": 0.2,
+    },
+)
+RECIPES = {"tuned": _TUNED, "slides": _SLIDES, "thesis": _THESIS, "literal": _LITERAL}

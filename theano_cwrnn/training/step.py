@@ -1,0 +1,45 @@
+"""The one training step, for any model, head and optimiser."""
+
+from theano_cwrnn.backend import T, Variable, symbol
+from theano_cwrnn.backend.graph import Graph, grad
+from theano_cwrnn.layers.layout import Layout
+from theano_cwrnn.network import Network
+from theano_cwrnn.network.graphs import new_batch
+from theano_cwrnn.recipes.optimisers import OPTIMISERS, TINY
+
+
+def training_graph(network: Network, *, padded: bool = False) -> Graph:
+    """One step on one batch. The output is each word's loss before it."""
+    settings, p, lr = network.settings, network.symbols(), symbol("lr", 0)
+    batch = new_batch(batched=settings.batch > 1, padded=padded, training=True)
+    ids, embedded = network.embed(p, batch)
+    seen = network.training_weights(p, batch)
+    losses = network.losses(seen, network.windows(seen, embedded, batch), batch)
+    cost = _by_word(losses, batch.layout) if settings.read_as.mean_loss else _by_sentence(losses)
+
+    optimiser = OPTIMISERS[settings.optimiser]
+    dense = [p[name] for name in network.parameters if name != "E"]
+    by_embedded, *by_dense = grad(cost, [embedded, *dense])
+    updates = optimiser.update(dict(zip(dense, by_dense, strict=True)), lr)
+    rows, by_rows = network.embedding.by_rows(ids, by_embedded)
+    updates |= optimiser.update_rows(p["E"], rows, by_rows, lr)
+    if settings.read_as.unit_embeddings:
+        updates[p["E"]] = _at_unit_length(updates[p["E"]][rows])
+    return Graph(batch.inputs, [losses], updates)
+
+
+def _by_word(losses: Variable, layout: Layout) -> Variable:
+    if layout.present is None:
+        return losses.mean()
+    return losses.sum() / layout.present.sum().astype("float32")
+
+
+def _by_sentence(losses: Variable) -> Variable:
+    """Over the size of a full batch, so that a sentence counts the same in a smaller one."""
+    return losses.sum() / symbol("batch", 0)
+
+
+def _at_unit_length(rows: Variable) -> Variable:
+    """The matrix that these rows were picked from, with them rescaled. A zero row stays zero."""
+    lengths = T.sqrt(T.sqr(rows).sum(axis=1, keepdims=True))
+    return T.set_subtensor(rows, rows / T.maximum(lengths, TINY))
