@@ -1,7 +1,7 @@
 """Every case, as a row: what it measures and what is required of it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -9,8 +9,10 @@ from benchmarks import commands, default_tagger, limits, races
 from benchmarks.races import OURS, Entrant, Entrants
 from benchmarks.results import Figures
 from benchmarks.scoring import scoring
+from benchmarks.shapes import SHAPES
 from theano_cwrnn.models import MODELS
-from theano_cwrnn.settings import THESIS, Settings, doubling_periods
+from theano_cwrnn.models.clocks import doubling_periods
+from theano_cwrnn.settings import THESIS, Settings
 
 DEFAULT_TRAINING = "Default training, side by side on a core each"
 DEFAULT_TAGGING = "The default tagger, from words to labels: time for a sentence"
@@ -66,7 +68,7 @@ def _settings(model: str) -> Settings:
 
 
 def _is_gated(model: str) -> bool:
-    return MODELS[model].cell in ("lstm", "gru")
+    return SHAPES[model].cell in ("lstm", "gru")
 
 
 def _training(field: Entrants, with_theano: Entrants, theano_all: bool) -> Iterator[Case]:
@@ -78,14 +80,16 @@ def _training(field: Entrants, with_theano: Entrants, theano_all: bool) -> Itera
 
     cwrnn, jax = THESIS, field["JAX"]
     yield case("full-epoch", "CW-RNN, every sentence", cwrnn, OURS | {"JAX": jax})
-    for model, row in MODELS.items():
-        in_thesis = not (_is_gated(model) or row.dialog_aware)
+    for model, shape in SHAPES.items():
+        in_thesis = not (_is_gated(model) or shape.dialog_aware)
         on_theano = model == "cwrnn" or (theano_all and in_thesis)
-        yield case(model, row.title, _settings(model), with_theano if on_theano else field)
-    smallest, largest = replace(THESIS, window=3), replace(THESIS, window=9, embedding=100)
+        yield case(
+            model, MODELS[model].title, _settings(model), with_theano if on_theano else field
+        )
+    smallest, largest = THESIS.replace(window=3), THESIS.replace(window=9, embedding=100)
     yield case("smallest", "CW-RNN, window 3", smallest, with_theano)
     yield case("largest", "CW-RNN, window 9, embedding 100", largest, with_theano)
-    wide = replace(THESIS, hidden=800, periods=doubling_periods(8), lr=0.1)
+    wide = THESIS.replace(hidden=800, periods=doubling_periods(8), lr=0.1)
     yield case("wide", "CW-RNN, 800 units, 8 modules", wide, with_theano)
     yield case("conll2000", "CW-RNN, CoNLL-2000", cwrnn, field, "conll2000")
     older = {"ours": Entrant("ours", jax.python), "JAX": jax}

@@ -22,12 +22,12 @@ from theano_cwrnn.corpus import Corpus, load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.inference.encoding import Encoded, encode_examples
 from theano_cwrnn.models import MODELS
+from theano_cwrnn.network.compiled import Compiler
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.study.placement import Placement
 from theano_cwrnn.study.space import fresh_seeds
 from theano_cwrnn.study.table import Table
 from theano_cwrnn.study.trials import Trial
-from theano_cwrnn.training.engine import Compiler
 from theano_cwrnn.training.loop import Trainer
 
 # Of a weight: float32 rounds to about 1e-7 of a value, and TensorFloat to 5e-4.
@@ -38,8 +38,8 @@ CORES = 2
 def first_steps(corpus: Corpus, settings: Settings, compiler: Compiler | None = None) -> Any:
     """All the weights after a few sentences."""
     trainer = Trainer(settings, corpus.vocabulary, corpus.train, corpus.valid, compiler=compiler)
-    weights, epoch = trainer.start().weights, trainer.learner.shuffled(1)
-    trainer.learner.engine.train(weights, replace(epoch, spans=epoch.spans[:COMPARED_SENTENCES]))
+    weights, epoch = trainer.start().weights, trainer.scored.steps(1)
+    trainer.scored.engine.train(weights, replace(epoch, spans=epoch.spans[:COMPARED_SENTENCES]))
     return np.concatenate([array.ravel() for array in weights.values()])
 
 
@@ -78,15 +78,15 @@ def time_peer(corpus: Corpus, settings: Settings, trials: int, device: str) -> f
 
     trainer = Trainer(settings, corpus.vocabulary, corpus.train, corpus.valid)
     splits = (corpus.train, corpus.valid, corpus.test)
-    train, *held_out = (_sentences(encode_examples(s, trainer.learner.vocabulary)) for s in splits)
+    train, *held_out = (_sentences(encode_examples(s, trainer.scored.vocabulary)) for s in splits)
     began = time.perf_counter()
     with hardware.in_float32(hardware.find(device)):
         peer = VectorisedPeer(Workload(settings, trainer.start().weights, {}))
         losses = peer.fit(train, held_out, trials, settings.epochs)
     seconds = time.perf_counter() - began
     noise = {"noise": np.zeros(len(train.words), np.uint32)}
-    in_order = Encoded(trainer.learner.examples.columns | noise, train.spans)
-    ours = trainer.learner.engine.train(trainer.start().weights, in_order)
+    in_order = Encoded(trainer.scored.examples.columns | noise, train.spans)
+    ours = trainer.scored.engine.train(trainer.start().weights, in_order)
     check_agreement("The peer", "train", train, losses, ours)
     return seconds
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from benchmarks.workload import HISTORY_BITS, Sentences, Workload
 from theano_cwrnn.corpus import Corpus, load_corpus
+from theano_cwrnn.layers.layer import Task
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings
 
@@ -33,5 +34,5 @@ def workload(
     """These tasks, with the weights that we would start from on the named corpus."""
     vocabulary = corpus(name).vocabulary
     n_words = n_words or len(vocabulary.words)
-    network = Network(settings, n_words, len(vocabulary.labels), n_bits=HISTORY_BITS)
+    network = Network(settings, Task(n_words, len(vocabulary.labels), n_bits=HISTORY_BITS))
     return Workload(settings, network.initial_weights(np.random.default_rng(0)), tasks)

@@ -71,9 +71,8 @@ def two_cores() -> list[int]:
 def cold_cache() -> Iterator[dict[str, str]]:
     """An environment that has the corpora, but no compiled code."""
     data = os.environ.get("CWRNN_DATA") or str(cache_folder() / "data")
-    with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as pytensors:
-        flags = f"base_compiledir={pytensors}"
-        yield {"CWRNN_DATA": data, "CWRNN_CACHE": ours, "PYTENSOR_FLAGS": flags}
+    with tempfile.TemporaryDirectory() as cache:
+        yield {"CWRNN_DATA": data, "CWRNN_CACHE": cache}
 
 
 @contextmanager

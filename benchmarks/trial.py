@@ -16,8 +16,8 @@ def main(model: str, epochs: int) -> None:
     atis, settings = load_corpus("atis"), Settings(model, "thesis", epochs=max(epochs, 1))
     trainer = Trainer(settings, atis.vocabulary, atis.train, atis.valid)
     trainer.compile()
-    progress, sentences = trainer.start(), trainer.learner.shuffled(1)
-    trainer.learner.engine.train(progress.weights, replace(sentences, spans=sentences.spans[:1]))
+    progress, sentences = trainer.start(), trainer.scored.steps(1)
+    trainer.scored.engine.train(progress.weights, replace(sentences, spans=sentences.spans[:1]))
     print(time.monotonic())
     if epochs:
         list(trainer.epochs(progress))

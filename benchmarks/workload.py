@@ -58,7 +58,7 @@ class Workload:
 
     def history(self, sentences: Sentences) -> NDArray[np.float32] | None:
         """A dialog-aware model's bits, a row a word. Their values do not affect the time."""
-        if not self.settings.row.dialog_aware:
+        if not self.settings.has("history"):
             return None
         shape = (len(sentences.words), HISTORY_BITS)
         return np.random.default_rng(0).integers(2, size=shape).astype(np.float32)

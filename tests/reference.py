@@ -7,6 +7,24 @@ from scipy.signal import convolve2d
 from scipy.special import expit, log_softmax, softmax
 
 
+class Shape:
+    """What a model's name says that it is."""
+
+    def __init__(self, name):
+        words = name.split("-")
+        self.cell = next((w for w in words if w in ("hybrid", "jordan", "lstm", "gru")), "elman")
+        self.clockwork = "cwrnn" in words or "clocked" in words
+        self.bidirectional, self.deep = "bi" in words, "deep" in words
+        self.convolutional, self.dialog_aware = "conv" in words, "dialog" in words
+
+
+def modules_of(settings):
+    """Each module's period and units."""
+    periods = settings.periods if Shape(settings.model).clockwork else (1,)
+    bounds = np.ceil(np.linspace(0, settings.hidden, len(periods) + 1)).astype(int)
+    return periods, [slice(*pair) for pair in pairwise(bounds)]
+
+
 def windows(rows, size):
     return np.array([np.concatenate(rows[i : i + size]) for i in range(len(rows) - size + 1)])
 
@@ -19,9 +37,8 @@ def convolved(x, kernel):
 
 def clockwork(w, x, settings):
     """Section 4.3.1, module by module. Hybrid and Jordan networks give label scores."""
-    reading, periods, cell = settings.read_as, settings.clock_periods, settings.row.cell
-    bounds = np.ceil(np.linspace(0, settings.hidden, len(periods) + 1)).astype(int)
-    modules = [slice(*pair) for pair in zip(bounds, bounds[1:], strict=False)]  # noqa: RUF007
+    reading, cell = settings.read_as, Shape(settings.model).cell
+    periods, modules = modules_of(settings)
     h, held = w.get("h0", np.zeros(settings.hidden)), np.zeros(settings.hidden)
     scores, outputs = w.get("scores0"), []
     for t, word in enumerate(x, reading.clock_origin):
@@ -43,19 +60,28 @@ def clockwork(w, x, settings):
 
 
 def gated(w, x, settings):
-    def gates(count, word, h, name=""):
-        totals = np.r_[h, word] @ np.vstack([w["U" + name], w["W" + name]]) + w["b" + name]
+    """Module by module, each of which hears only itself and the slower ones."""
+
+    def gates(count, word, h, own, name=""):
+        heard = np.r_[np.zeros(own.start), h[own.start :], word]
+        totals = heard @ np.vstack([w["U" + name], w["W" + name]]) + w["b" + name]
         return totals.reshape(count, -1)
 
-    h, c, outputs = w["h0"], w.get("c0"), []
-    for word in x:
-        if settings.row.cell == "lstm":
-            admit, forget, candidate, show = gates(4, word, h)
-            c = expit(forget) * c + expit(admit) * np.tanh(candidate)
-            h = expit(show) * np.tanh(c)
+    h, c, outputs = w["h0"], w.get("c0", w["h0"]), []
+    for t, word in enumerate(x):
+        before, h, c = h, h.copy(), c.copy()
+        firing = [own for period, own in zip(*modules_of(settings), strict=True) if t % period == 0]
+        if Shape(settings.model).cell == "lstm":
+            for own in firing:
+                admit, forget, candidate, show = gates(4, word, before, own)[:, own]
+                c[own] = expit(forget) * c[own] + expit(admit) * np.tanh(candidate)
+                h[own] = expit(show) * np.tanh(c[own])
         else:
-            update, reset = expit(gates(2, word, h))
-            h = update * h + (1 - update) * np.tanh(gates(1, word, reset * h, "h")[0])
+            by_module = [expit(gates(2, word, before, m)[:, m]) for m in modules_of(settings)[1]]
+            update, reset = np.hstack(by_module)
+            for own in firing:
+                candidate = np.tanh(gates(1, word, reset * before, own, "h")[0, own])
+                h[own] = update[own] * before[own] + (1 - update[own]) * candidate
         outputs.append(h)
     return np.array(outputs)
 
@@ -65,7 +91,7 @@ def layer(weights, prefix):
 
 
 def scores(weights, words, settings, history=None):
-    w, row = {name: np.asarray(a, np.float64) for name, a in weights.items()}, settings.row
+    w, row = {name: np.asarray(a, np.float64) for name, a in weights.items()}, Shape(settings.model)
     edge = [-1] * (settings.window // 2)
     x = w["E"][[*edge, *words, *edge]]
     if row.convolutional and settings.read_as.window_after_convolution:
@@ -119,7 +145,7 @@ def crf_paths(scores, transitions, names):
 
 def tuned_scores(weights, features, settings, names, history):
     """One sentence's label scores and intent scores under the tuned recipe."""
-    w, row = {name: np.asarray(a, np.float64) for name, a in weights.items()}, settings.row
+    w, row = {name: np.asarray(a, np.float64) for name, a in weights.items()}, Shape(settings.model)
     edge = np.full((settings.window // 2, features.shape[1]), -1)
     x = windows(w["E"][np.vstack([edge, features, edge])].sum(axis=1), settings.window)
     x = convolved(x, w["F"]) if row.convolutional else x

@@ -24,9 +24,12 @@ def predictions(path):
 
 
 def run_folder(path):
+    from theano_cwrnn.training.job import Job
     from theano_cwrnn.training.runs import open_run
 
-    with open_run(path, load_corpus("demo"), Settings(recipe="thesis", hidden=8, epochs=1)) as run:
+    with open_run(
+        path, Job(load_corpus("demo"), Settings(recipe="thesis", hidden=8, epochs=2))
+    ) as run:
         list(run.epochs())
 
 

@@ -13,7 +13,6 @@ from tiny import (
 )
 
 from theano_cwrnn.training.engine import Engine
-from theano_cwrnn.training.updates import empty_memory
 
 # Whole registers of units are idle at this size, and masked weights start at zero.
 FULL_SIZE = {"hidden": 200, "periods": (1, 2, 4, 8), "embedding": 30, "lr": 0.1}
@@ -29,24 +28,24 @@ def first_steps(model, *, full_size=False, **options):
     losses, after = after_training(engine, sentences := random_sentences(9, 1, 18, 9), before)
     return {
         "losses": losses,
-        "labels": engine.tag([network.expected(after)], sentences),
+        "labels": engine.tag([network.tagging_weights(after)], sentences),
         **{f"gradient of {n}": (before[n] - stepped[n]) / network.settings.lr for n in before},
         **after,
     }
 
 
 def first_tuned_steps(**options):
-    """The default model's losses and Adam's memory after two batches, and all that it then says."""
+    """The default model's losses and Adam's state after two batches, and all that it then says."""
     network = tiny_network("bi-gru", recipe="tuned", lr=0.01, window=1)
     engine, before = Engine(network, **options), random_weights(network)
     sentences = random_examples(6, 6, 6, 1)
-    # From an empty memory, Adam would scale a gradient that is only rounding up to a whole step.
-    memory = {n: a + 1e-3 * n.startswith("square/") for n, a in empty_memory(before).items()}
-    losses, after = after_training(engine, sentences.grouped(4)[0], before | memory)
+    # From a state of zeros, Adam would scale a gradient that is only rounding up to a whole step.
+    state = {n: a + 1e-3 * n.startswith("square/") for n, a in engine.first_state(before).items()}
+    losses, after = after_training(engine, sentences.grouped(4)[0], state)
     return {
         "losses": losses,
         **after,
-        **engine.read([network.expected(after)], sentences)._asdict(),
+        **engine.read([network.tagging_weights(after)], sentences)._asdict(),
     }
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from theano_cwrnn.backend.library import theano
 from theano_cwrnn.corpus.schemes import to_iob2
 from theano_cwrnn.inference.encoding import Encoded
+from theano_cwrnn.layers.layer import Task
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings
@@ -20,6 +21,7 @@ SIZES = {
 }
 LABELS = ("O", "B-a", "I-a", "B-b", "I-b")
 N_WORDS, N_LABELS, N_INTENTS, N_BITS = 9, len(LABELS), 3, 2
+TASK = Task(N_WORDS, N_LABELS, N_INTENTS, N_BITS, LABELS)
 EVERY_MODEL = sorted(MODELS)
 
 
@@ -29,7 +31,8 @@ def python_mode():
 
 
 def tiny_network(model, **changes):
-    return Network(Settings(model, **SIZES | changes), N_WORDS, N_LABELS, N_INTENTS, N_BITS, LABELS)
+    """A size that the model does not have is passed over."""
+    return Network(Settings(model, given=SIZES | changes), TASK)
 
 
 def random_weights(network):

@@ -1,6 +1,5 @@
 """Our engine. On Theano it runs the same graphs with none of our rewrites."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,9 @@ from benchmarks.workload import HISTORY_BITS, Ids, Sentences, Workload
 from theano_cwrnn.backend import aligned
 from theano_cwrnn.backend.library import IS_THEANO
 from theano_cwrnn.inference.encoding import Encoded
+from theano_cwrnn.layers.layer import Task
 from theano_cwrnn.network import Network
+from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.engine import Engine
 
 Columns = dict[str, NDArray[Any]]
@@ -23,14 +24,15 @@ class Contender:
     def __init__(self, work: Workload) -> None:
         self.start, self.history = work.weights, work.history
         n_words, n_labels = len(self.start["E"]) - 1, len(self.start["bo"])
-        self.engine = Engine(Network(work.settings, n_words, n_labels, n_bits=HISTORY_BITS))
+        self.engine = Engine(Network(work.settings, Task(n_words, n_labels, n_bits=HISTORY_BITS)))
 
     def reset(self, drop_rate: float) -> None:
         network = self.engine.network
-        self.network = replace(network, settings=replace(network.settings, drop_rate=drop_rate))
+        settings = Settings(given=network.settings.to_dict() | {"drop_rate": drop_rate})
+        self.network = Network(settings, network.task)
         self.engine.constants |= self.network.constants
         self.weights = {name: aligned(array) for name, array in self.start.items()}
-        self.expected = [self.network.expected(self.weights)]
+        self.expected = [self.network.tagging_weights(self.weights)]
 
     def train(self, sentences: Sentences) -> Pass:
         noise = np.random.default_rng(0).integers(2**32, size=len(sentences.words), dtype=np.uint32)

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from benchmarks.contenders import Pass
+from benchmarks.shapes import SHAPES
 from benchmarks.workload import Ids, Sentences, Workload
 from theano_cwrnn.layers.clock import Clock
 
@@ -30,17 +31,17 @@ class Peer(ABC):
     nn: ClassVar[Any]
 
     def __init__(self, work: Workload) -> None:
-        self.settings, self.row = work.settings, work.settings.row
+        self.settings, self.shape = work.settings, SHAPES[work.settings.model]
         self.start, self.history = _stacked(work.weights), work.history
-        self.step = getattr(self, self.row.cell)
-        clock = Clock(self.settings.hidden, self.settings.clock_periods)
+        self.step = getattr(self, self.shape.cell)
+        clock = Clock(self.settings.hidden, self.settings.periods if self.shape.clockwork else (1,))
         self.periods = clock.unit_periods()
         self.mask = np.ones_like(self.start["U"])
-        if self.row.clockwork:
+        if self.shape.clockwork:
             self.mask[: clock.size] = clock.mask()
         # Entries outside the blocks start at zero, so it is enough to mask their updates.
-        self.masked = ["U", "backward.U", "upper.U"] if self.row.clockwork else []
-        self.dropped = ["W", "b", "U", "Wo", "bo"] if self.row.dropconnect else []
+        self.masked = ["U", "backward.U", "upper.U"] if self.shape.clockwork else []
+        self.dropped = ["W", "b", "U", "Wo", "bo"] if self.shape.dropconnect else []
 
     @abstractmethod
     def loop(self, matrices: Arrays, drives: Arrays, state: list[Array]) -> Array:
@@ -60,15 +61,15 @@ class Peer(ABC):
 
     def scores(self, p: Arrays, embedded: Array, bits: Array) -> Array:
         x = self.windows(embedded, self.settings.window)
-        if self.row.convolutional:
+        if self.shape.convolutional:
             x = self.convolution(x, p["F"])
         h = self.layer(p, x)
-        if self.row.bidirectional:
+        if self.shape.bidirectional:
             h = h + self.xp.flip(self.layer(p, self.xp.flip(x, (0,)), "backward."), (0,))
-        if self.row.deep:
+        if self.shape.deep:
             h = self.layer(p, h @ p["transform"], "upper.")
         scores = h if "scores0" in p else h @ p["Wo"] + p["bo"]
-        if self.row.dialog_aware:
+        if self.shape.dialog_aware:
             scores = scores + self.xp.tanh(bits @ p["Wd"] + p["bd"]) @ p["Wdo"]
         return scores
 
@@ -84,11 +85,11 @@ class Peer(ABC):
 
     def layer(self, p: Arrays, x: Array, prefix: str = "") -> Array:
         drives = {"U": x @ p[f"{prefix}W"] + p[f"{prefix}b"]}
-        if self.row.cell == "gru":
+        if self.shape.cell == "gru":
             drives["Uh"] = x @ p[f"{prefix}Wh"] + p[f"{prefix}bh"]
         if "scores0" in p:
             drives["Wo"] = self.xp.broadcast_to(p["bo"], (*x.shape[:2], len(p["bo"])))
-        first = [p[prefix + name] for name in STATES[self.row.cell]]
+        first = [p[prefix + name] for name in STATES[self.shape.cell]]
         state = [self.xp.broadcast_to(s, (x.shape[1], len(s))) for s in first]
         return self.loop({name: p[prefix + name] for name in drives}, drives, state)
 
@@ -98,7 +99,7 @@ class Peer(ABC):
 
     def tick(self, fires: Array, total: Array, h: Array) -> Array:
         new = self.nn.sigmoid(total)
-        return self.xp.where(fires, new, h) if self.row.clockwork else new
+        return self.xp.where(fires, new, h) if self.shape.clockwork else new
 
     def elman(self, affine: Affine, fires: Array, h: Array) -> list[Array]:
         return [self.tick(fires, affine("U", h), h)]

@@ -60,7 +60,7 @@ class Contender(Peer):
         return losses.detach()
 
     def layer(self, p: Arrays, x: Tensor, prefix: str = "") -> Tensor:
-        if self.row.cell != "lstm":
+        if self.shape.cell != "lstm":
             return super().layer(p, x, prefix)
         W, U, b, h0, c0 = (p[prefix + name] for name in ("W", "U", "b", "h0", "c0"))
         state = [first.expand(1, x.shape[1], -1) for first in (h0, c0)]

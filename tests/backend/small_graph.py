@@ -4,7 +4,9 @@ import hashlib
 
 import numpy as np
 
-from theano_cwrnn.backend import Graph, T, compile_graph, grad, sigmoid, symbol
+from theano_cwrnn.backend import T, sigmoid, symbol
+from theano_cwrnn.backend.compiling import compile_graph
+from theano_cwrnn.backend.graph import Graph, grad
 
 ROWS, WIDTH = 10, 203
 

@@ -11,8 +11,10 @@ import pytest
 
 numba = pytest.importorskip("numba", reason="Theano keeps its own cache")
 
-from theano_cwrnn.backend import Graph, compile_graph, symbol
+from theano_cwrnn.backend import symbol
+from theano_cwrnn.backend.compiling import compile_graph
 from theano_cwrnn.backend.fast.cache import CodeCache
+from theano_cwrnn.backend.graph import Graph
 
 SCRIPT = Path(__file__).with_name("small_graph.py")
 

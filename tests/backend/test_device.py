@@ -85,12 +85,12 @@ def test_the_tuned_recipe_runs_together_though_epochs_differ_in_length(widths):
     def epoch(seed, compiler=None):
         settings = Settings(embedding=4, hidden=7, seed=seed)
         trainer = Trainer(settings, FEW.vocabulary, FEW.train, FEW.valid, compiler=compiler)
-        state, batches = trainer.start().weights, trainer.learner.shuffled(1)
-        losses = trainer.learner.engine.train(
+        state, batches = trainer.start().weights, trainer.scored.steps(1)
+        losses = trainer.scored.engine.train(
             state, replace(batches, spans=batches.spans[: 3 + seed])
         )
-        read = trainer.learner.engine.read(
-            [state], ScoringSet(FEW.valid, trainer.learner.vocabulary).encoded
+        read = trainer.scored.engine.read(
+            [state], ScoringSet(FEW.valid, trainer.scored.vocabulary).encoded
         )
         return state | {"losses": losses, "confidences": read.confidences}
 

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from theano_cwrnn.backend import Graph, T, compile_graph, symbol
+from theano_cwrnn.backend import T, symbol
+from theano_cwrnn.backend.compiling import compile_graph
+from theano_cwrnn.backend.graph import Graph
 from theano_cwrnn.backend.threads import on_all_cores
 
 WORDS, MANY_STEPS = 100_000, 1_000_000  # a minute's work at least, if nothing stops it

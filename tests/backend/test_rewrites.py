@@ -6,12 +6,14 @@ from tiny import random_sentences, random_weights, tiny_network
 
 pytest.importorskip("numba", reason="the rewrites apply only to PyTensor")
 
-from theano_cwrnn.backend import Graph, compile_graph, symbol
+from theano_cwrnn.backend import symbol
+from theano_cwrnn.backend.compiling import compile_graph
 from theano_cwrnn.backend.fast.program import _describe
 from theano_cwrnn.backend.fast.rewriting import rewrite
+from theano_cwrnn.backend.graph import Graph
 from theano_cwrnn.backend.library import io_toposort
 from theano_cwrnn.training.engine import Engine
-from theano_cwrnn.training.graphs import training_graph
+from theano_cwrnn.training.step import training_graph
 
 
 def operations(results):

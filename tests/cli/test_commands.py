@@ -65,9 +65,9 @@ def test_a_diverged_run_says_so_and_saves_no_model(python, tmp_path):
     ("arguments", "message"),
     [
         (["demo", "--window", "4"], "window is 4, but must be odd"),
-        (["demo", "--model", "elman", "--modules", "2"], "has no modules"),
-        (["demo", "--drop-rate", "0.5"], "drops nothing"),
-        (["demo", "--periods", "1,x"], "must be numbers"),
+        (["demo", "--model", "elman", "--modules", "2"], "elman has no setting periods"),
+        (["demo", "--drop-rate", "0.5"], "That is for dropconnect-cwrnn"),
+        (["demo", "--model", "cwrnn", "--periods", "1,x"], "must be numbers"),
         (["missing.conll"], "no file or corpus called 'missing.conll'"),
     ],
 )

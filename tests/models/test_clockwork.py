@@ -4,14 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
-from tiny import after_training, random_sentences, random_weights, tiny_network
+from numpy.testing import assert_allclose, assert_array_equal
+from tiny import after_training, python_mode, random_sentences, random_weights, tiny_network
 
-from theano_cwrnn.backend import Graph, compile_graph, grad, symbol
-from theano_cwrnn.layers.clock import Clock
+from theano_cwrnn.backend import symbol
+from theano_cwrnn.backend.compiling import compile_graph
+from theano_cwrnn.backend.graph import Graph, grad
+from theano_cwrnn.layers.cells import Clockwork, Elman, Hybrid, Jordan
+from theano_cwrnn.layers.clock import Clock, Clocked
+from theano_cwrnn.layers.layer import Task
 from theano_cwrnn.layers.recurrence import recur
+from theano_cwrnn.models import MODELS
+from theano_cwrnn.models.clocks import doubling_periods
 from theano_cwrnn.network import Network
-from theano_cwrnn.settings import Settings, doubling_periods
+from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.engine import Engine
 
 LENGTH, PERIODS = 9, (1, 2, 4)
@@ -24,7 +30,7 @@ def probe():
     network = tiny_network("cwrnn", hidden=len(MODULE), periods=PERIODS)
     p, x = network.symbols(), symbol("x", 2)
     source, target = symbol("source", 1), symbol("target", 1)
-    watched = (recur(network.cell, p, x) * target).sum(axis=1)
+    watched = (recur(Clockwork(Clock(len(MODULE), PERIODS)), p, x) * target).sum(axis=1)
     (gradients,) = grad(watched.sum(), [x])
     program = compile_graph(Graph([x], [watched, abs(gradients * source).sum(axis=1)]))
     arrays = network.constants | random_weights(network)
@@ -52,18 +58,29 @@ def test_a_module_changes_when_it_fires_and_holds_its_value_otherwise(probe, mod
     assert_array_equal(np.diff(values) != 0, np.arange(1, LENGTH) % PERIODS[module] == 0)
 
 
-@pytest.mark.parametrize(
-    ("clockwork", "vanilla"),
-    [("cwrnn", "elman"), ("hybrid-cwrnn", "hybrid"), ("bi-cwrnn", "bi-rnn")],
-)
-def test_one_module_is_the_vanilla_network(clockwork, vanilla):
-    sentences = random_sentences(5, 8)
-    _, one_module = after_training(Engine(tiny_network(clockwork, periods=(1,))), sentences)
-    _, plain = after_training(Engine(tiny_network(vanilla)), sentences)
-    _, three_modules = after_training(Engine(tiny_network(clockwork)), sentences)
+@pytest.mark.parametrize("model", [name for name in MODELS if "periods" in MODELS[name].options])
+def test_two_periods_differ_from_one_and_one_is_the_cell_without_its_clock(model, monkeypatch):
+    def trained(periods):
+        return after_training(Engine(tiny_network(model, periods=periods)), random_sentences(5, 8))
+
+    (one_module, weights), (two_modules, _) = trained((1,)), trained((1, 2))
+    assert np.abs(two_modules - one_module).max() > 1e-3
+
+    monkeypatch.setattr("theano_cwrnn.models.clocks.Clocked", lambda cell, _: cell)
+    monkeypatch.setattr("theano_cwrnn.models.clocks.Clockwork", lambda clock: Elman(clock.size))
+    original = tiny_network(model)
+    assert not any("periods" in name for name in original.constants)
+    with python_mode():
+        losses, plain = after_training(Engine(original, rewrites=False), random_sentences(5, 8))
+    assert_allclose(one_module, losses, atol=3e-5)
     for name in plain:
-        assert_array_equal(one_module[name], plain[name])
-    assert (three_modules["U"] != plain["U"]).any()
+        assert_allclose(weights[name], plain[name], atol=3e-5, err_msg=name)
+
+
+@pytest.mark.parametrize("cell", [Jordan(4), Hybrid(Elman(4)), Elman(6)])
+def test_a_clock_refuses_a_cell_that_it_could_not_drive(cell):
+    with pytest.raises(ValueError, match="recurrent matrices between its 4 units"):
+        Clocked(cell, Clock(4, (1, 2)))
 
 
 @pytest.mark.parametrize("model", ["cwrnn", "dropconnect-cwrnn"])
@@ -79,7 +96,7 @@ def test_masked_weights_stay_zero_while_the_rest_learn(model):
 @pytest.mark.parametrize("modules", [1, 2, 4, 5, 8])
 def test_the_recurrent_parameter_count_is_equation_5_1(modules):
     settings = Settings(recipe="thesis", hidden=200, periods=doubling_periods(modules))
-    network, k = Network(settings, 572, 127), 200 // modules
+    network, k = Network(settings, Task(572, 127)), 200 // modules
     recurrent = (200**2 + 200 * k) // 2
     assert network.parameters["U"].count == recurrent
     assert network.parameter_count == recurrent + 573 * 50 + 351 * 200 + 200 + 201 * 127

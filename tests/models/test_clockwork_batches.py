@@ -7,7 +7,6 @@ from scipy.special import log_softmax
 from tiny import LABELS, after_training, random_examples, tiny_network
 
 from theano_cwrnn.training.engine import Engine
-from theano_cwrnn.training.updates import empty_memory
 
 # Whole registers of units are idle at this size, so the kernels really skip some.
 SIZES = {"recipe": "tuned", "hidden": 72, "periods": (1, 2, 4), "lr": 0.01, "batch": 64}
@@ -26,7 +25,9 @@ def loss(weights, sentences, settings):
 
 
 @pytest.mark.parametrize("sentences", [1, 5, 16])
-@pytest.mark.parametrize("model", ["bi-cwrnn", "hybrid-cwrnn", "deep-cwrnn", "conv-cwrnn"])
+@pytest.mark.parametrize(
+    "model", ["bi-cwrnn", "hybrid-cwrnn", "deep-cwrnn", "conv-cwrnn", "clocked-gru"]
+)
 def test_a_batch_has_the_loss_and_the_gradient_of_its_sentences(model, sentences):
     network, rng = tiny_network(model, **SIZES, **NO_NOISE), np.random.default_rng(0)
     batch, settings = random_examples(*[5] * sentences), network.settings
@@ -34,8 +35,8 @@ def test_a_batch_has_the_loss_and_the_gradient_of_its_sentences(model, sentences
         name: array + rng.uniform(-0.1, 0.1, array.shape).astype("f")
         for name, array in network.initial_weights(rng).items()
     }
-    state = before | empty_memory(before)
-    losses, after = after_training(Engine(network), batch.grouped(sentences)[0], state)
+    engine = Engine(network)
+    losses, after = after_training(engine, batch.grouped(sentences)[0], engine.first_state(before))
     assert losses.sum() == pytest.approx(loss(before, batch, settings), rel=1e-5)
 
     for name in sorted(before.keys() - {"E"}):

@@ -19,10 +19,11 @@ def decode():
     def run(sentences, transitions):
         scores = np.concatenate(sentences).astype("f")
         columns = {"scores": scores, "intent_scores": np.zeros((len(scores), N_INTENTS), "f")}
+        columns["words"] = np.zeros(len(scores), np.int32)
         encoded = Encoded(columns, spans_of(np.array([len(each) for each in sentences])))
         groups, origins = encoded.grouped(4)
         arrays = engine.constants | groups.columns | {"transitions": transitions.astype("f")}
-        outputs = engine.decoding(groups.spans, arrays)[:2]
+        outputs = engine.decoding[0](groups.spans, arrays)[:2]
         return zip(*(encoded.cut(each[np.argsort(origins)]) for each in outputs), strict=True)
 
     return run

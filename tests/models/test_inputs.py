@@ -71,6 +71,6 @@ def test_a_dropconnect_step_is_a_plain_step_on_the_thinned_weights():
 def test_dropconnect_tags_with_the_expected_weights():
     network = tiny_network("dropconnect-cwrnn", drop_rate=0.25, drop_layers="recurrent")
     weights = random_weights(network)
-    expected = network.expected(weights)
+    expected = network.tagging_weights(weights)
     assert_array_equal(expected["U"], 0.75 * weights["U"])
     assert_array_equal(expected["W"], weights["W"])

@@ -7,11 +7,11 @@ from numpy.testing import assert_allclose
 from scipy.special import log_softmax, softmax
 from tiny import LABELS, after_training, python_mode, random_examples, random_weights, tiny_network
 
-from theano_cwrnn.backend import compile_graph
-from theano_cwrnn.training.distinct_words import WORDS_A_SPAN, ByDistinctWords
-from theano_cwrnn.training.engine import EMBEDDING_LR_RATIO, Engine
-from theano_cwrnn.training.graphs import scoring_graph
-from theano_cwrnn.training.updates import empty_memory
+from theano_cwrnn.backend.compiling import compile_graph
+from theano_cwrnn.network.distinct_words import WORDS_A_SPAN, ByDistinctWords
+from theano_cwrnn.network.graphs import scoring_graph
+from theano_cwrnn.recipes.optimisers import EMBEDDING_LR_RATIO
+from theano_cwrnn.training.engine import Engine
 
 SIZES = {"recipe": "tuned", "hidden": 3, "embedding": 2, "lr": 0.01, "dropout": 0, "drop_rate": 0}
 BATCH = random_examples(3, 3, 3)
@@ -55,7 +55,7 @@ def step(engine, state):
 
 def test_a_batchs_loss_and_gradient_are_those_of_its_sentences(engine):
     before, settings = random_weights(engine.network), engine.network.settings
-    losses, after = step(engine, before | empty_memory(before))
+    losses, after = step(engine, engine.first_state(before))
     assert losses.sum() == pytest.approx(loss(before, settings), rel=1e-5)
     gradients = reference.finite_differences(lambda w: loss(w, settings) / settings.batch, before)
     for name in before.keys() - {"E"}:
@@ -70,7 +70,7 @@ def test_a_batchs_loss_and_gradient_are_those_of_its_sentences(engine):
 
 def test_tagging_gives_the_likeliest_path_and_intent(engine):
     weights, sentences = random_weights(engine.network), random_examples(4, 1, 4, 2, 4)
-    read = engine.read([engine.network.expected(weights)], sentences)
+    read = engine.read([engine.network.tagging_weights(weights)], sentences)
     truth = each_sentence(weights, engine.network.settings, sentences)
     for (start, end), (paths, by_intent, _, _) in zip(sentences.spans, truth, strict=True):
         assert tuple(read.labels[start:end]) == max(paths, key=paths.get)
@@ -85,7 +85,7 @@ def test_a_window_of_one_word_gives_the_likeliest_path_too(model):
     sentences.columns["features"][5:8] = sentences.columns["features"][:3]
     with python_mode():
         engine = Engine(network, rewrites=False)
-        read = engine.read([network.expected(weights)], sentences)
+        read = engine.read([network.tagging_weights(weights)], sentences)
     assert isinstance(engine.scoring, ByDistinctWords)
     truth = each_sentence(weights, network.settings, sentences)
     for (start, end), (paths, by_intent, _, _) in zip(sentences.spans, truth, strict=True):
@@ -96,15 +96,16 @@ def test_a_window_of_one_word_gives_the_likeliest_path_too(model):
 def test_many_distinct_words_are_each_read_once_and_score_as_if_read_in_place():
     network, sentences = tiny_network("bi-gru", **SIZES, window=1), random_examples(150, 3, 150)
     groups, read = sentences.batched[0], []
-    arrays = network.constants | network.expected(random_weights(network)) | groups.columns
+    arrays = network.constants | network.tagging_weights(random_weights(network)) | groups.columns
     halves = Engine(network).scoring
 
     def first(spans, given):
         read.extend(map(tuple, given["features"]))
         return halves.first(spans, given)
 
-    ours = ByDistinctWords(first, halves.second)(groups.spans, arrays)
+    ours = ByDistinctWords(first, halves.second, halves.tables)(groups.spans, arrays)
     assert sorted(read) == sorted(set(map(tuple, groups.columns["features"])))
+    assert len(halves.tables) == 4, "each direction looks up its gates' and its candidate's drives"
     assert WORDS_A_SPAN < len(read) < 303
     in_place = compile_graph(scoring_graph(network))(groups.spans, arrays)
     for found, expected in zip(ours, in_place, strict=True):
@@ -112,10 +113,10 @@ def test_many_distinct_words_are_each_read_once_and_score_as_if_read_in_place():
 
 
 def test_adam_steps_as_published_on_a_gradient_cut_down_to_length_five():
-    engine = Engine(tiny_network("bi-gru", **SIZES))
-    engine.constants["batch"] = np.array(0.01, "f")  # so that the gradient is long
+    engine = Engine(tiny_network("bi-gru", **SIZES, batch=2))
     start = random_weights(engine.network)
-    states = [start | empty_memory(start)]
+    start["Wo"] *= 10  # so that the gradient is long
+    states = [engine.first_state(start)]
     for _ in range(3):
         states.append(step(engine, states[-1])[1])
     gradients = {}
@@ -138,7 +139,7 @@ def test_an_ensemble_decodes_the_mean_of_its_members_scores():
     ]
     transitions = np.mean([weights["transitions"] for weights in members], axis=0)
     paths = reference.crf_paths(np.mean(scores, axis=0), transitions, LABELS)
-    read = Engine(network).read(list(map(network.expected, members)), sentence)
+    read = Engine(network).read(list(map(network.tagging_weights, members)), sentence)
     assert tuple(read.labels) == max(paths, key=paths.get)
     agreeing = [chance for path, chance in paths.items() if path[0] == read.labels[0]]
     assert read.confidences[0] == pytest.approx(sum(agreeing), abs=1e-5)

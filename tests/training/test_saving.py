@@ -10,8 +10,10 @@ from safetensors.numpy import load_file, save_file
 from theano_cwrnn import files
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.inference.model_file import MODEL_FILE
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.tagger import MODEL_FILE, Tagger
+from theano_cwrnn.tagger import Tagger
+from theano_cwrnn.training.job import Job
 from theano_cwrnn.training.runs import REPLACEMENT, open_run
 from theano_cwrnn.versions import LIBRARY
 
@@ -20,7 +22,7 @@ SMALL = Settings(recipe="thesis", window=3, embedding=8, hidden=16, epochs=5)
 
 
 def train(folder, settings=SMALL, corpus=DEMO, stop_after=None, **options):
-    with open_run(folder, corpus, settings, **options) as run:
+    with open_run(folder, Job(corpus, settings), **options) as run:
         return list(islice(run.epochs(), stop_after))
 
 
@@ -116,7 +118,7 @@ def test_a_run_that_an_earlier_release_left_unfinished_goes_on(tmp_path, name):
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):
-    with open_run(tmp_path, DEMO, SMALL), pytest.raises(UserError, match="Another run"):
+    with open_run(tmp_path, Job(DEMO, SMALL)), pytest.raises(UserError, match="Another run"):
         train(tmp_path, overwrite=True)
 
 

@@ -13,10 +13,12 @@ from theano_cwrnn.cli.main import app
 from theano_cwrnn.corpus import Sentence
 from theano_cwrnn.corpus.in_memory import as_corpus
 from theano_cwrnn.errors import LearnedNothingError
-from theano_cwrnn.tagger import MODEL_FILE
+from theano_cwrnn.inference.model_file import MODEL_FILE
 from theano_cwrnn.training.checkpoints import read_checkpoint, write_checkpoint
+from theano_cwrnn.training.checks import require_learning
+from theano_cwrnn.training.choosing import Epoch
+from theano_cwrnn.training.job import Job
 from theano_cwrnn.training.loop import Trainer
-from theano_cwrnn.training.progress import Epoch
 from theano_cwrnn.training.runs import CHECKPOINT, CONFIG, open_run
 
 DEMO = load_corpus("demo")
@@ -46,7 +48,7 @@ ORDERS = [
 
 
 def train(folder, corpus, settings=SMALL, stop_after=None, **options):
-    with open_run(folder, corpus, settings, **options) as run:
+    with open_run(folder, Job(corpus, settings), **options) as run:
         return list(islice(run.epochs(), stop_after))
 
 
@@ -85,6 +87,49 @@ def test_a_handful_of_sentences_does_not_choose_the_epoch(settings):
     for number, f1 in enumerate([100, 60, 60, 60, 60, 60], start=1):
         progress.record(Epoch(number, 0.0, f1, 0.0, None, f1), {})
     assert progress.best.epoch == 6
+
+
+def test_with_a_handful_of_sentences_a_collapse_is_known_by_the_loss():
+    progress = Trainer(THESIS, DEMO.vocabulary, DEMO.train, DEMO.valid[:5]).start()
+    for number, loss in enumerate([1.0, 0.2, 0.1, 0.12, 2.0], start=1):
+        progress.record(Epoch(number, loss, 50, 0.0, None, 50), {})
+    assert progress.best.epoch == 4
+
+
+def test_a_tie_does_not_keep_the_first_epoch_of_a_model_that_has_more_to_learn():
+    progress = Trainer(THESIS, DEMO.vocabulary, DEMO.train, DEMO.valid, held_out=True).start()
+    for number, f1 in enumerate([99, 99, 99, 36], start=1):
+        progress.record(Epoch(number, 0.0, f1, 0.0, None, f1), {})
+    assert progress.best.epoch == 3
+    assert progress.collapsed
+
+
+def test_an_epoch_in_which_only_the_saved_model_collapses_is_not_kept():
+    trainer = Trainer(
+        replace(THESIS, epochs=4), DEMO.vocabulary, DEMO.train, DEMO.valid, held_out=True
+    )
+    progress = trainer.start()
+    for epoch in trainer.epochs(progress):
+        if epoch.epoch == 3:
+            progress.refit_weights["b"] -= 1000  # which silences every unit for good
+    assert progress.history[-1].valid_f1 > 70
+    assert progress.best.epoch == 3
+
+
+def test_held_out_sentences_that_training_repeats_do_not_count_in_the_score():
+    corpus = as_corpus([*FLIGHTS * 2, *DEMO.train[100:200]])
+    trainer = Trainer(SMALL, corpus.vocabulary, corpus.train, corpus.valid, held_out=True)
+    trained = {sentence.words for sentence in corpus.train}
+    assert 0 < len(trainer.valid_sentences) < len(corpus.valid)
+    assert not any(sentence.words in trained for sentence in trainer.valid_sentences)
+
+
+def test_good_intents_do_not_excuse_slots_that_were_not_learned():
+    job = Job(as_corpus(FLIGHTS), SMALL)
+    list(job.epochs())
+    job.progress.best_weights["bo"][0] = 1000  # O
+    with pytest.raises(LearnedNothingError, match=r"its F1 is 0\.00"):
+        require_learning(job.trainer.saved, job.progress.best_weights)
 
 
 def test_each_chunk_and_each_intent_counts_once_in_choosing_the_epoch():

@@ -6,11 +6,13 @@ import pytest
 import conlleval
 from theano_cwrnn.corpus import Sentence, load_corpus
 from theano_cwrnn.errors import DivergedError, UserError
+from theano_cwrnn.layers.layer import Task
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.tagger import Tagger
+from theano_cwrnn.training.choosing import Epoch
 from theano_cwrnn.training.loop import Trainer
-from theano_cwrnn.training.progress import Epoch, Progress
+from theano_cwrnn.training.progress import Progress
 
 DEMO = load_corpus("demo")
 SMALL = Settings(recipe="thesis", window=5, embedding=16, hidden=32, epochs=4)
@@ -101,7 +103,9 @@ def test_a_run_that_blows_up_is_reported(lr):
     ("recipe", "scale", "unit"), [("thesis", 0.2, True), ("literal", 1, False)]
 )
 def test_the_literal_recipe_drops_both_departures(recipe, scale, unit):
-    weights = Network(Settings(recipe=recipe), 50, 9).initial_weights(np.random.default_rng(0))
+    weights = Network(Settings(recipe=recipe), Task(50, 9)).initial_weights(
+        np.random.default_rng(0)
+    )
     assert abs(weights["W"]).max() == pytest.approx(scale, rel=0.01)
     assert np.allclose(np.linalg.norm(weights["E"], axis=1), 1) == unit
 
@@ -127,4 +131,4 @@ def test_the_literal_recipe_drops_both_departures(recipe, scale, unit):
 )
 def test_an_invalid_setting_is_refused_by_name(bad):
     with pytest.raises(UserError, match=f"The setting {next(iter(bad))} is"):
-        Settings(**bad)
+        Settings("dropconnect-cwrnn", "thesis").replace(**bad)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,8 +11,9 @@ from theano_cwrnn.errors import UserError
 from theano_cwrnn.inference.members import unstack
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.tagger import Tagger
+from theano_cwrnn.training.choosing import Epoch, latest_within
 from theano_cwrnn.training.loop import Trainer
-from theano_cwrnn.training.progress import Epoch, Progress
+from theano_cwrnn.training.progress import Progress
 
 DEMO = load_corpus("demo")
 SMALL = Settings(embedding=24, hidden=24, epochs=3, dropout=0.1)
@@ -78,11 +80,11 @@ def test_the_weights_scored_are_a_decaying_average_of_the_epochs():
     progress = trainer.start()
     ends = [progress.weights["W"].copy() for _ in trainer.epochs(progress)]
     expected = np.average(ends, axis=0, weights=SMALL.averaging ** np.array([2, 1, 0]))
-    assert np.allclose(trainer.learner.recipe.result(progress.weights)["W"], expected, atol=1e-6)
+    assert np.allclose(trainer.scored.results(progress.weights)[0]["W"], expected, atol=1e-6)
 
 
 def test_the_latest_epoch_within_noise_of_the_best_is_kept():
-    progress = Progress({}, slack=1.0)
+    progress = Progress({}, choice=partial(latest_within, 1.0))
     for number, f1 in enumerate([80, 90, 85, 89.5, 88], start=1):
         progress.record(Epoch(number, 0.0, f1, 0.0, None, f1), {"w": np.full(1, number, "f")})
     assert progress.best.epoch == progress.best_weights["w"] == 4
@@ -125,11 +127,6 @@ def test_shapes_tell_case_digits_and_scripts_apart():
     assert list(map(shape, words)) == ["Aa-00", "AaAa'a", "00000", "CKー", "a"]
 
 
-def test_the_thesis_recipe_refuses_the_tuned_parts():
-    with pytest.raises(UserError, match="crf is True"):
-        Settings(recipe="thesis", crf=True)
-
-
 def test_sentences_may_come_from_a_generator(tagger):
     assert tagger.predict(iter(WORDS)) == tagger.predict(WORDS)
 
@@ -140,4 +137,4 @@ def test_the_wrong_kind_of_argument_is_told_the_right_one(tagger):
     with pytest.raises(UserError, match=r"as in Settings\("):
         Tagger.train(DEMO, {"epochs": 1})
     with pytest.raises(UserError, match="periods is 4"):
-        Settings(periods=4)
+        Settings("cwrnn", periods=4)
