@@ -3,7 +3,7 @@
 import sys
 
 from theano_cwrnn.corpus import load_corpus
-from theano_cwrnn.study.crfsuite import train
+from theano_cwrnn.studies.default.crfsuite import train
 
 if __name__ == "__main__":
     train(load_corpus(sys.argv[1]).train, sys.argv[2])

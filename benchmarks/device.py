@@ -21,13 +21,13 @@ from theano_cwrnn.cli.script import launch
 from theano_cwrnn.corpus import Corpus, load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.inference.encoding import Encoded, encode_examples
+from theano_cwrnn.lab.executors.placement import Placement
+from theano_cwrnn.lab.search import fresh_seeds
+from theano_cwrnn.lab.table import Table
+from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.network.compiled import Compiler
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study.placement import Placement
-from theano_cwrnn.study.space import fresh_seeds
-from theano_cwrnn.study.table import Table
-from theano_cwrnn.study.trials import Trial
 from theano_cwrnn.training.loop import Trainer
 
 # Of a weight: float32 rounds to about 1e-7 of a value, and TensorFloat to 5e-4.

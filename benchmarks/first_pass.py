@@ -12,8 +12,8 @@ import conlleval
 import theano_cwrnn
 from benchmarks.results import Figures, library_versions
 from theano_cwrnn.corpus import Corpus, load_corpus
-from theano_cwrnn.study import crfsuite
-from theano_cwrnn.study.crfsuite import Words
+from theano_cwrnn.studies.default import crfsuite
+from theano_cwrnn.studies.default.crfsuite import Words
 
 LOADERS = {"ours": lambda model: theano_cwrnn.Tagger.load(model).predict, "CRFsuite": crfsuite.load}
 LIBRARIES = {"ours": ("pytensor", "numba"), "CRFsuite": ("python-crfsuite",)}

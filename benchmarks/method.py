@@ -5,7 +5,7 @@ from benchmarks.default_tagger import ROUNDS
 from benchmarks.races import TAGGING_SAMPLE, TRAINING_SAMPLE
 from benchmarks.worker import LEAST_PASSES
 from benchmarks.workload import DISTINCT_LENGTHS, HISTORY_BITS
-from theano_cwrnn.study import crfsuite
+from theano_cwrnn.studies.default import crfsuite
 
 _CRF = crfsuite.TRAINING
 AGAINST_CRFSUITE = f"""\

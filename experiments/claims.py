@@ -4,8 +4,8 @@ from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.display import show
 from theano_cwrnn.cli.script import Request, launch_experiment
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.study.claims import claim_tables
-from theano_cwrnn.study.recall import recall_plan
+from theano_cwrnn.studies.thesis.claims import claim_tables
+from theano_cwrnn.studies.thesis.recall import recall_plan
 
 
 def reproduce(request: Request) -> None:
@@ -13,7 +13,7 @@ def reproduce(request: Request) -> None:
     if request.trials:
         raise UserError("This experiment has no settings to search. Leave out TRIALS.")
 
-    from theano_cwrnn.study.probes import measure_claims  # imports the compiler
+    from theano_cwrnn.studies.thesis.probes import measure_claims  # imports the compiler
 
     experiment, plan = request.experiment, recall_plan(request.seeds, request.epochs)
     claims = measure_claims(experiment, plan, request.seeds)

@@ -4,7 +4,7 @@ from theano_cwrnn.cli.conclusion import conclude_check
 from theano_cwrnn.cli.script import Request, launch_experiment
 from theano_cwrnn.extras import require
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study import corpora
+from theano_cwrnn.studies.default import corpora
 
 
 def reproduce(request: Request) -> None:

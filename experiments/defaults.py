@@ -2,7 +2,7 @@
 
 from theano_cwrnn.cli.conclusion import conclude_check
 from theano_cwrnn.cli.script import Request, launch_experiment
-from theano_cwrnn.study import model_defaults
+from theano_cwrnn.studies.default import model_defaults
 
 
 def reproduce(request: Request) -> None:

@@ -4,13 +4,13 @@ from theano_cwrnn.cli.conclusion import conclude, present
 from theano_cwrnn.cli.display import say
 from theano_cwrnn.cli.script import Request, launch_experiment
 from theano_cwrnn.files import write_atomically
+from theano_cwrnn.lab.experiment import Plan
+from theano_cwrnn.lab.search import fresh_seeds
+from theano_cwrnn.lab.summary import summary
+from theano_cwrnn.lab.trials.records import Runs
+from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study.claims import COMPARED
-from theano_cwrnn.study.experiment import Plan
-from theano_cwrnn.study.records import Runs
-from theano_cwrnn.study.space import fresh_seeds
-from theano_cwrnn.study.summary import summary
-from theano_cwrnn.study.trials import Trial
+from theano_cwrnn.studies.thesis.claims import COMPARED
 
 USUAL_TRIALS = 20
 
@@ -45,8 +45,10 @@ def reproduce(request: Request) -> None:
 
     It trains a search, unless the committed one is what the options ask for.
     """
-    from theano_cwrnn.report import canvas, figures  # Matplotlib and SciPy are slow to import
-    from theano_cwrnn.study.sensitivity import trends_table
+    from theano_cwrnn.lab.report import canvas  # Matplotlib and SciPy are slow to import
+    from theano_cwrnn.studies.thesis import figures
+
+    from theano_cwrnn.studies.thesis.sensitivity import trends_table
 
     experiment, plan = request.experiment, None
     if search := committed_search(request):

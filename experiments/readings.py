@@ -2,8 +2,8 @@
 
 from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.script import Request, launch_experiment
-from theano_cwrnn.study.alternatives import MODELS_READ, alternatives
-from theano_cwrnn.study.thesis import readings_table
+from theano_cwrnn.studies.thesis.readings import MODELS_READ, alternatives
+from theano_cwrnn.studies.thesis.tables import readings_table
 
 
 def reproduce(request: Request) -> None:

@@ -8,7 +8,7 @@ from typer import Option
 from theano_cwrnn.cli.display import say, show
 from theano_cwrnn.cli.script import committed_results, launch
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.study.results import Results
+from theano_cwrnn.lab.results import Results
 
 
 def main(
@@ -19,7 +19,7 @@ def main(
     if results and not results.is_dir():
         raise UserError(f"There is no folder {results}. Give one that `make study` has filled.")
 
-    from theano_cwrnn.report.page import write_report  # Matplotlib and SciPy are slow to import
+    from theano_cwrnn.lab.report.page import write_report  # Matplotlib and SciPy are slow to import
 
     show(write_report(Results(results) if results else committed_results(), out))
     say(f"Wrote {out / 'index.html'}, and the tables as CSV and LaTeX in {out / 'tables'}.")

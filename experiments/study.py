@@ -14,14 +14,17 @@ from theano_cwrnn.cli.script import committed_results, launch
 from theano_cwrnn.corpus import Corpus, load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_json
+from theano_cwrnn.lab.executors.placement import Placement
+from theano_cwrnn.lab.experiment import Experiment, Plan, refuse_crashes
+from theano_cwrnn.lab.results import Results
+from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.settings import THESIS, Settings
-from theano_cwrnn.study import corpora, model_defaults, published, slides, tuned
-from theano_cwrnn.study.alternatives import alternatives
-from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
-from theano_cwrnn.study.placement import Placement
-from theano_cwrnn.study.recall import recall_plan
-from theano_cwrnn.study.results import Results
-from theano_cwrnn.study.trials import Trial
+from theano_cwrnn.studies.default import corpora, model_defaults
+from theano_cwrnn.studies.default import plan as tuned
+from theano_cwrnn.studies.slides import plan as slides
+from theano_cwrnn.studies.thesis import published
+from theano_cwrnn.studies.thesis.readings import alternatives
+from theano_cwrnn.studies.thesis.recall import recall_plan
 from theano_cwrnn.versions import IS_THEANO, commit
 
 TRIALS, FOLDS = 20, 5
@@ -133,13 +136,13 @@ def main(
         command = f"make study PARTS={part.value}{' BACKEND=theano' if IS_THEANO else ''}"
         command += "" if placement.device == CPU else f" DEVICE={placement.device}"
         if part is Part.CLAIMS:
-            from theano_cwrnn.study.probes import measure_claims  # imports the compiler
+            from theano_cwrnn.studies.thesis.probes import measure_claims  # imports the compiler
 
             plan = recall_plan(SEEDS_A_CLAIM, THESIS.epochs)
             measure_claims(experiment, plan, SEEDS_A_CLAIM).write(results.folder)
             results.note_provenance(part.value, command, [commit()])
         elif part in (Part.SLIDES_SPEED, Part.TUNED_SPEED):
-            from theano_cwrnn.study.probes import epoch_times
+            from theano_cwrnn.studies.thesis.probes import epoch_times
 
             say("Timing an epoch of each model. Leave the machine idle.")
             times = epoch_times(experiment.corpus, timed_settings(part, results), TIMED_PASSES)

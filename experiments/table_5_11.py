@@ -5,12 +5,15 @@ from itertools import chain
 
 from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.script import Request, launch_experiment
-from theano_cwrnn.study import published
+from theano_cwrnn.studies.thesis import published
 
 
 def reproduce(request: Request) -> None:
     """Train three clockwork models and their vanilla twins, and test each pair."""
-    from theano_cwrnn.study.pairs import compare_pairs, table_5_11  # SciPy is slow to import
+    from theano_cwrnn.lab.statistics.pairs import (  # SciPy is slow to import
+        compare_pairs,
+        table_5_11,
+    )
 
     experiment, pairs = request.experiment, published.TWINS.items()
     plan = experiment.repeat(request.choose(chain(*pairs)), request.seeds)

@@ -2,8 +2,8 @@
 
 from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.script import Request, launch_experiment
-from theano_cwrnn.study import published
-from theano_cwrnn.study.thesis import table_5_9
+from theano_cwrnn.studies.thesis import published
+from theano_cwrnn.studies.thesis.tables import table_5_9
 
 
 def reproduce(request: Request) -> None:

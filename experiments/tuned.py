@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.script import Request, launch_experiment
-from theano_cwrnn.study import tuned
-from theano_cwrnn.study.tuned_tables import default_table
+from theano_cwrnn.studies.default import plan as tuned
+from theano_cwrnn.studies.default.tables import default_table
 
 
 def reproduce(request: Request) -> None:

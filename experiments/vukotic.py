@@ -12,10 +12,10 @@ from theano_cwrnn.cli.display import show
 from theano_cwrnn.cli.script import Request, launch_experiment
 from theano_cwrnn.corpus import Corpus, Reading, load_corpus
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.study import slides
-from theano_cwrnn.study.epoch_times import EpochTimes
-from theano_cwrnn.study.experiment import Plan, refuse_crashes
-from theano_cwrnn.study.records import Runs
+from theano_cwrnn.lab.experiment import Plan, refuse_crashes
+from theano_cwrnn.lab.timing import EpochTimes
+from theano_cwrnn.lab.trials.records import Runs
+from theano_cwrnn.studies.slides import plan as slides
 
 Media = Annotated[Path | None, Option(help="Your copy of MEDIA: a folder with its splits.")]
 Encoding = Annotated[str, Option(help="MEDIA's encoding, such as latin-1.")]
@@ -49,8 +49,8 @@ def reproduce(request: Request, media: Media = None, encoding: Encoding = "utf-8
 
     It runs on ATIS and sgd-flights, or on another --data alone.
     """
-    from theano_cwrnn.study.pairs import compare_pairs  # SciPy is slow to import
-    from theano_cwrnn.study.slides_tables import STEPS, slides_tables
+    from theano_cwrnn.lab.statistics.pairs import compare_pairs  # SciPy is slow to import
+    from theano_cwrnn.studies.slides.tables import STEPS, slides_tables
 
     experiment, seeds, epochs = request.experiment, request.seeds, request.epochs
     if request.trials > (most := len(slides.CANDIDATES)):

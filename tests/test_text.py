@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import conlleval
 from theano_cwrnn.cli import tag_output
+from theano_cwrnn.cli.mistakes import mistakes_page
 from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary
 from theano_cwrnn.inference.evaluation import Evaluation, confusions
 from theano_cwrnn.inference.tagged import Prediction, Span, Tagged, chunks
 from theano_cwrnn.inference.tokenising import Splitter
-from theano_cwrnn.report.mistakes import mistakes_page
 
 VOCABULARY = Vocabulary((UNKNOWN, "to", "st", "louis"), ("O", "B-city"), "lower")
 

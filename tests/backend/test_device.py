@@ -22,11 +22,11 @@ from theano_cwrnn.backend.device.sweeps import Sweep
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.inference.encoding import spans_of
+from theano_cwrnn.lab.executors.local import run_trial
+from theano_cwrnn.lab.executors.placement import Placement
+from theano_cwrnn.lab.ledger import Ledger
+from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study.ledger import Ledger
-from theano_cwrnn.study.placement import Placement
-from theano_cwrnn.study.trials import Trial
-from theano_cwrnn.study.workers import run_trial
 from theano_cwrnn.tagger import Tagger
 from theano_cwrnn.training.engine import Engine
 from theano_cwrnn.training.loop import Trainer

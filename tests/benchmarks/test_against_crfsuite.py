@@ -10,7 +10,7 @@ from benchmarks.cases import all_cases
 from benchmarks.processes import Finished
 from benchmarks.report import report
 from theano_cwrnn.corpus import Corpus, Sentence, Vocabulary
-from theano_cwrnn.study.crfsuite import features
+from theano_cwrnn.studies.default.crfsuite import features
 
 
 def test_a_word_has_its_window_its_bigrams_and_its_spelling():

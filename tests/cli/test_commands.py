@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import conlleval
-from theano_cwrnn.study import published
+from theano_cwrnn.studies.thesis import published
 
 ROOT = Path(__file__).parents[2]
 CWRNN = ["-m", "theano_cwrnn"]

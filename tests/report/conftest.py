@@ -6,14 +6,14 @@ from itertools import product
 import numpy as np
 import pytest
 
+from theano_cwrnn.lab.results import Results
+from theano_cwrnn.lab.search import draw, fresh_seeds
+from theano_cwrnn.lab.trials.records import Record
+from theano_cwrnn.lab.trials.trial import Outcome
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study import published
-from theano_cwrnn.study.alternatives import alternatives
-from theano_cwrnn.study.claims import DISTANCES, Claims, CueScore, ModuleCost
-from theano_cwrnn.study.records import Record
-from theano_cwrnn.study.results import Results
-from theano_cwrnn.study.space import draw, fresh_seeds
-from theano_cwrnn.study.trials import Outcome
+from theano_cwrnn.studies.thesis import published
+from theano_cwrnn.studies.thesis.claims import DISTANCES, Claims, CueScore, ModuleCost
+from theano_cwrnn.studies.thesis.readings import alternatives
 
 SENTENCES, CHUNKS_EACH = 500, 10
 

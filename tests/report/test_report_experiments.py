@@ -7,8 +7,8 @@ import pytest
 
 from theano_cwrnn.cli.script import Request
 from theano_cwrnn.corpus import load_corpus
-from theano_cwrnn.study.experiment import Experiment
-from theano_cwrnn.study.ledger import Ledger
+from theano_cwrnn.lab.experiment import Experiment
+from theano_cwrnn.lab.ledger import Ledger
 
 EXPERIMENTS = Path(__file__).parents[2] / "experiments"
 

@@ -2,11 +2,11 @@ import csv
 import io
 import re
 
-from theano_cwrnn.report.export import as_csv, as_latex, as_rst
-from theano_cwrnn.report.page import write_report
-from theano_cwrnn.study.records import Record
-from theano_cwrnn.study.results import Results
-from theano_cwrnn.study.table import Table
+from theano_cwrnn.lab.report.export import as_csv, as_latex, as_rst
+from theano_cwrnn.lab.report.page import write_report
+from theano_cwrnn.lab.results import Results
+from theano_cwrnn.lab.table import Table
+from theano_cwrnn.lab.trials.records import Record
 
 
 def one_row(*cells):

@@ -8,16 +8,17 @@ import pytest
 from theano_cwrnn.cli.script import Request
 from theano_cwrnn.corpus import Sentence, Turn, load_corpus
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.report import slides_verdicts as verdicts
-from theano_cwrnn.report.page import write_report
-from theano_cwrnn.report.verdicts import Verdict
-from theano_cwrnn.study import published, slides
-from theano_cwrnn.study.epoch_times import EpochTimes
-from theano_cwrnn.study.experiment import Experiment
-from theano_cwrnn.study.ledger import Ledger
-from theano_cwrnn.study.results import Results
-from theano_cwrnn.study.slides_tables import scores_table
-from theano_cwrnn.study.trials import Outcome
+from theano_cwrnn.lab.experiment import Experiment
+from theano_cwrnn.lab.ledger import Ledger
+from theano_cwrnn.lab.report.page import write_report
+from theano_cwrnn.lab.report.verdicts import Verdict
+from theano_cwrnn.lab.results import Results
+from theano_cwrnn.lab.timing import EpochTimes
+from theano_cwrnn.lab.trials.trial import Outcome
+from theano_cwrnn.studies.slides import plan as slides
+from theano_cwrnn.studies.slides import verdicts
+from theano_cwrnn.studies.slides.tables import scores_table
+from theano_cwrnn.studies.thesis import published
 
 HOLDS, NOISE, FAILS, NOT_RUN = Verdict
 SCRIPT = Path(__file__).parents[2] / "experiments" / "vukotic.py"

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from theano_cwrnn.corpus import load_corpus
-from theano_cwrnn.study import tuned
-from theano_cwrnn.study.tuned_tables import ablation_table, clockwork_table
+from theano_cwrnn.studies.default import plan as tuned
+from theano_cwrnn.studies.default.tables import ablation_table, clockwork_table
 
 DEMO = load_corpus("demo")
 

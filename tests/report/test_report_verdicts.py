@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from theano_cwrnn.report import design_verdicts as design
-from theano_cwrnn.report import score_verdicts as scores
-from theano_cwrnn.report.evidence import Evidence
-from theano_cwrnn.report.verdicts import Finding, Verdict, summary_of_scores
-from theano_cwrnn.study import published
-from theano_cwrnn.study.claims import Claims, CueScore, ModuleCost
+from theano_cwrnn.lab.report.verdicts import Finding, Verdict, summary_of_scores
+from theano_cwrnn.studies.thesis import design_verdicts as design
+from theano_cwrnn.studies.thesis import published
+from theano_cwrnn.studies.thesis import score_verdicts as scores
+from theano_cwrnn.studies.thesis.claims import Claims, CueScore, ModuleCost
+from theano_cwrnn.studies.thesis.evidence import Evidence
 
 HOLDS, NOISE, FAILS, NOT_RUN = Verdict
 

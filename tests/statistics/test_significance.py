@@ -5,8 +5,8 @@ import pytest
 from scipy import special, stats
 
 import conlleval
-from theano_cwrnn.study.significance import Effect, corrected, paired_test, seed_test
-from theano_cwrnn.study.variation import (
+from theano_cwrnn.lab.statistics.significance import Effect, corrected, paired_test, seed_test
+from theano_cwrnn.lab.statistics.variation import (
     expected_best,
     extrapolated_best,
     f1,

@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 
 from theano_cwrnn import Settings, UserError, load_corpus
 from theano_cwrnn.cli.main import app
+from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.models import MODELS
-from theano_cwrnn.study import corpora, model_defaults
-from theano_cwrnn.study.trials import Trial
+from theano_cwrnn.studies.default import corpora, model_defaults
 
 DEMO = load_corpus("demo")
 

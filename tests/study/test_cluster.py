@@ -11,12 +11,12 @@ import pytest
 
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.lab.executors.local import run_trial
+from theano_cwrnn.lab.executors.placement import Placement
+from theano_cwrnn.lab.ledger import Ledger
+from theano_cwrnn.lab.search import draw
+from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study.ledger import Ledger
-from theano_cwrnn.study.placement import Placement
-from theano_cwrnn.study.space import draw
-from theano_cwrnn.study.trials import Trial
-from theano_cwrnn.study.workers import run_trial
 
 distributed = pytest.importorskip("distributed")
 
@@ -27,8 +27,8 @@ SEEDS = [trial.settings.seed for trial in TRIALS]
 # A worker notes each trial that it begins, and holds it until the test lets it go.
 GATED = """
 import os, pathlib, time
-from theano_cwrnn.study import remote
-from theano_cwrnn.study.workers import run_trial as train
+from theano_cwrnn.lab.executors import remote
+from theano_cwrnn.lab.executors.local import run_trial as train
 def gated(trial):
     with open("begun", "a") as log:
         print(trial.settings.seed, file=log)
@@ -37,7 +37,7 @@ def gated(trial):
     return train(trial)
 remote.run_trial = gated
 """
-OUTDATED = "from theano_cwrnn.study import remote\nremote.REVISIONS = 0\n"
+OUTDATED = "from theano_cwrnn.lab.executors import remote\nremote.REVISIONS = 0\n"
 
 
 def until(condition):
@@ -144,7 +144,7 @@ def test_a_worker_with_other_versions_is_refused_whether_it_is_there_or_joins_la
 
 
 def test_a_scheduler_that_is_not_there_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("theano_cwrnn.study.cluster.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("theano_cwrnn.lab.executors.cluster.CONNECT_SECONDS", 0.3)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         port = closed.getsockname()[1]
@@ -154,7 +154,7 @@ def test_a_scheduler_that_is_not_there_is_named(tmp_path, monkeypatch):
 
 
 def test_a_scheduler_that_dies_is_named(cluster, monkeypatch):
-    monkeypatch.setattr("theano_cwrnn.study.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("theano_cwrnn.lab.executors.cluster.CONNECT_SECONDS", 1)
     cluster.add_worker("a")
     cluster.client.wait_for_workers(1)
     cluster.client.close()

@@ -6,15 +6,15 @@ import pytest
 
 import conlleval
 from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.lab.executors.local import on_local_cores, run_trial
+from theano_cwrnn.lab.ledger import Ledger
+from theano_cwrnn.lab.search import draw, fresh_seeds
+from theano_cwrnn.lab.trials.records import best_on_validation
+from theano_cwrnn.lab.trials.trial import REVISIONS, Trial
 from theano_cwrnn.network import Network
 from theano_cwrnn.readings import RECIPES
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study.ledger import Ledger
-from theano_cwrnn.study.probes import multiply_adds
-from theano_cwrnn.study.records import best_on_validation
-from theano_cwrnn.study.space import draw, fresh_seeds
-from theano_cwrnn.study.trials import REVISIONS, Trial
-from theano_cwrnn.study.workers import on_local_cores, run_trial
+from theano_cwrnn.studies.thesis.probes import multiply_adds
 from theano_cwrnn.tagger import Tagger
 from theano_cwrnn.versions import IS_THEANO
 

@@ -2,8 +2,8 @@ import signal
 from unittest.mock import Mock
 
 from theano_cwrnn import Settings, load_corpus
-from theano_cwrnn.study.trials import Trial
-from theano_cwrnn.study.workers import on_local_cores, run_trial
+from theano_cwrnn.lab.executors.local import on_local_cores, run_trial
+from theano_cwrnn.lab.trials.trial import Trial
 
 
 class Killed(Trial):
@@ -21,6 +21,6 @@ def test_a_killed_worker_is_put_down_to_memory():
 
 def test_a_worker_that_is_refused_memory_says_so(monkeypatch):
     failing = Mock(side_effect=MemoryError)
-    monkeypatch.setattr("theano_cwrnn.study.observer.train_and_observe", failing)
+    monkeypatch.setattr("theano_cwrnn.lab.trials.observer.train_and_observe", failing)
     record = run_trial(Trial(load_corpus("demo"), Settings())).record
     assert (record.status, record.problem[:14]) == ("crashed", "Out of memory.")

@@ -11,11 +11,11 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import say, show
 from theano_cwrnn.corpus import Reading
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.study.predictions import Tagging, is_run, read_tagging, seeds_in
-from theano_cwrnn.study.table import Table, mean, mean_and_sd, sd
+from theano_cwrnn.lab.statistics.taggings import Tagging, is_run, read_tagging, seeds_in
+from theano_cwrnn.lab.table import Table, mean, mean_and_sd, sd
 
 if TYPE_CHECKING:
-    from theano_cwrnn.study.significance import Effect
+    from theano_cwrnn.lab.statistics.significance import Effect
 
 _SIDE = "A run's folder, a prediction file, or a folder with one of them for each seed."
 
@@ -34,8 +34,8 @@ def compare(
     """Test whether two models differ in F1 by more than seeds and sentences explain."""
     sides = _read_sides([seeds_in(a), seeds_in(b)], data, reading)
 
-    from theano_cwrnn.study.significance import paired_test  # SciPy is slow to import
-    from theano_cwrnn.study.variation import f1
+    from theano_cwrnn.lab.statistics.significance import paired_test  # SciPy is slow to import
+    from theano_cwrnn.lab.statistics.variation import f1
 
     chunks = [np.array([tagging.counts() for tagging in side]) for side in sides]
     scores = [f1(side.sum(axis=1)).tolist() for side in chunks]

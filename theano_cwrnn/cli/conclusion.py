@@ -6,9 +6,9 @@ from typing import Any
 from theano_cwrnn.cli.display import say, show
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_json
-from theano_cwrnn.study.experiment import Experiment, Plan, refuse_crashes
-from theano_cwrnn.study.summary import summary
-from theano_cwrnn.study.table import Table
+from theano_cwrnn.lab.experiment import Experiment, Plan, refuse_crashes
+from theano_cwrnn.lab.summary import summary
+from theano_cwrnn.lab.table import Table
 from theano_cwrnn.versions import versions
 
 

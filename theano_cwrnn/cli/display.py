@@ -12,7 +12,7 @@ from conlleval import InputError
 from conlleval.console import INTERRUPTED, explain, utf8_console
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.exhaustion import is_lack_of_memory
-from theano_cwrnn.study.table import Table
+from theano_cwrnn.lab.table import Table
 
 # Without markup, text such as "[red]" in a user's file name stays text.
 _progress = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)

@@ -54,7 +54,7 @@ def evaluate(
     if predictions:
         write_atomically(predictions, as_columns(sentences, evaluation.labels))
     if html:
-        from theano_cwrnn.report.mistakes import mistakes_page
+        from theano_cwrnn.cli.mistakes import mistakes_page
 
         title = f"{folder.resolve().name} on {Path(data).name}{' (synthetic)' * synthetic}"
         write_atomically(html, mistakes_page(evaluation, tagger.vocabulary, title))

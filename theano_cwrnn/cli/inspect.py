@@ -8,7 +8,7 @@ from theano_cwrnn.cli.display import show, visible
 from theano_cwrnn.corpus import Reading
 from theano_cwrnn.corpus.loading import load_contents
 from theano_cwrnn.corpus.survey import survey
-from theano_cwrnn.study.table import Table
+from theano_cwrnn.lab.table import Table
 
 
 @options.with_reading

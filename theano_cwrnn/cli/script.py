@@ -13,11 +13,11 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import plain_errors, say
 from theano_cwrnn.corpus import Corpus, load_corpus
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.lab.executors.placement import Placement
+from theano_cwrnn.lab.experiment import Experiment
+from theano_cwrnn.lab.results import Results
 from theano_cwrnn.paths import shipped_folder
 from theano_cwrnn.settings import THESIS, Settings
-from theano_cwrnn.study.experiment import Experiment
-from theano_cwrnn.study.placement import Placement
-from theano_cwrnn.study.results import Results
 
 # The arguments and the name of the command that is running a script, if one is.
 _caller: ContextVar[tuple[list[str], str]] = ContextVar("caller")

@@ -10,12 +10,12 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.display import say
 from theano_cwrnn.corpus import Reading, load_corpus
+from theano_cwrnn.lab.executors.placement import Placement
+from theano_cwrnn.lab.experiment import Experiment
+from theano_cwrnn.lab.search import searched_settings
+from theano_cwrnn.lab.table import NOTHING, Table, number
+from theano_cwrnn.lab.trials.records import Record, best_on_validation
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.study.experiment import Experiment
-from theano_cwrnn.study.placement import Placement
-from theano_cwrnn.study.records import Record, best_on_validation
-from theano_cwrnn.study.space import searched_settings
-from theano_cwrnn.study.table import NOTHING, Table, number
 from theano_cwrnn.training.demands import require_trainable
 
 

@@ -1,0 +1,1 @@
+"""Where trials run: on local cores, a Dask cluster or a JAX device."""

@@ -1,0 +1,78 @@
+"""The committed results: records that rebuild every table, and where they came from."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from theano_cwrnn.errors import UserError
+from theano_cwrnn.files import blaming, json_lines, write_atomically, write_json
+from theano_cwrnn.lab.trials.records import Record, best_on_validation
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.versions import versions
+
+RESTORE = "Restore it from git, or run `make study`."
+# Most sentences are tagged perfectly, so a file has 3 for their counts of 3,3,3.
+_PERFECT, _SHORTENED = re.compile(r"\b(\d+),\1,\1\b"), re.compile(r"(?<!\S)(\d+)(?!\S)")
+
+
+@dataclass(frozen=True)
+class Results:
+    """``PART.jsonl`` has a record a line, with its row's name. ``provenance.json`` has the rest."""
+
+    folder: Path
+
+    def has(self, part: str) -> bool:
+        return self._path(part).exists()
+
+    def read(self, part: str) -> dict[str, list[Record]]:
+        """A part's records, by row."""
+        if not self.has(part):
+            raise UserError(f"There is no {self._path(part)}. `make study` writes it.")
+        runs: dict[str, list[Record]] = {}
+        for number, line in enumerate(self._path(part).read_bytes().splitlines(), start=1):
+            with blaming(f"{self._path(part)}, line {number},", RESTORE):
+                values = json.loads(line)
+                values["chunks"] = _SHORTENED.sub(r"\1,\1,\1", values["chunks"])
+                runs.setdefault(values.pop("row"), []).append(Record.from_dict(values))
+        return runs
+
+    def read_any(self, *parts: str) -> dict[str, list[Record]]:
+        """The rows of those parts that have run."""
+        found = map(self.read, filter(self.has, parts))
+        return {row: records for runs in found for row, records in runs.items()}
+
+    def write(
+        self, part: str, runs: Mapping[str, Sequence[Record]], command: str, *, detail: bool
+    ) -> None:
+        """Only runs that are compared sentence by sentence need ``detail``."""
+        lines = (
+            {"row": row, **(run if detail else replace(run, mistakes={})).to_dict()}
+            | {"chunks": _PERFECT.sub(r"\1", run.chunks) if detail else ""}
+            for row, records in runs.items()
+            for run in records
+        )
+        write_atomically(self._path(part), json_lines(lines))
+        self.note_provenance(part, command, (run.commit for row in runs.values() for run in row))
+
+    def chosen(self) -> dict[str, Settings]:
+        """Each model's settings, as the search chose them on validation."""
+        search = self.read("search")
+        return {model: best_on_validation(trials).settings for model, trials in search.items()}
+
+    def provenance(self) -> dict[str, Any]:
+        """For each part: its command, commit and versions."""
+        path = self.folder / "provenance.json"
+        with blaming(path, RESTORE):
+            return dict(json.loads(path.read_bytes())) if path.exists() else {}
+
+    def note_provenance(self, part: str, command: str, commits: Iterable[str]) -> None:
+        """A study that was stopped and taken up again may span several commits."""
+        commit = ", ".join(dict.fromkeys(commits))
+        entry = {"command": command, "commit": commit, "versions": versions()}
+        write_json(self.folder / "provenance.json", self.provenance() | {part: entry})
+
+    def _path(self, part: str) -> Path:
+        return self.folder / f"{part}.jsonl"

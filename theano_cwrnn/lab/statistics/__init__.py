@@ -1,0 +1,1 @@
+"""Intervals and paired tests. Most of it needs SciPy, which is slow to import."""

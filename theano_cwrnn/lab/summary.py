@@ -1,0 +1,50 @@
+"""The content of an experiment's ``table.json``."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from theano_cwrnn.lab.table import Table, mean, sd
+from theano_cwrnn.lab.trials.records import FORMAT_VERSION, Record, Runs, scores_on_test
+from theano_cwrnn.studies.thesis import published
+
+
+def summary(table: Table, runs: Runs, predictions: Mapping[str, Sequence[Path]]) -> dict[str, Any]:
+    """``predictions`` has a path for each run of a row, unless the row was not trained here."""
+    first = next(iter(runs.values()))[0]
+    return {
+        "format_version": FORMAT_VERSION,
+        "title": table.title,
+        "data": first.data,
+        "library": first.library,
+        "device": first.device,
+        "notes": list(table.notes),
+        "rows": [_row(name, records, predictions.get(name)) for name, records in runs.items()],
+    }
+
+
+def _row(name: str, records: Sequence[Record], paths: Sequence[Path] | None) -> dict[str, Any]:
+    model, scores = records[0].settings.model, scores_on_test(records)
+    return {
+        "model": model,
+        "name": name,
+        "data": records[0].data,
+        "published": published.score(model, records[0].settings.recipe, records[0].corpus),
+        "mean": mean(scores),
+        "sd": sd(scores),
+        "runs": [_run(record, paths[i] if paths else None) for i, record in enumerate(records)],
+    }
+
+
+def _run(record: Record, path: Path | None) -> dict[str, Any]:
+    return {
+        "seed": record.settings.seed,
+        "status": record.status,
+        "f1": record.test_f1,
+        "valid_f1": record.valid_f1,
+        "predictions": path.as_posix() if path and record.test_f1 is not None else None,
+        "parameters": record.parameters,
+        "seconds": record.seconds,
+        "commit": record.commit,
+        "settings": record.settings.to_dict(),
+    }

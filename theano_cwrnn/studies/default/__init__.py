@@ -1,0 +1,1 @@
+"""The tuned recipe, its ablation, and the standing checks of every default."""

@@ -1,0 +1,100 @@
+"""The runs behind the slides of Vukotić et al. (2016). A row is named "column: model"."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+
+from theano_cwrnn.corpus import Corpus
+from theano_cwrnn.lab.experiment import Plan
+from theano_cwrnn.lab.search import fresh_seeds
+from theano_cwrnn.lab.table import mean
+from theano_cwrnn.lab.trials.records import Record, Runs, best_on_validation
+from theano_cwrnn.lab.trials.trial import Trial
+from theano_cwrnn.settings import HISTORIES, Settings
+from theano_cwrnn.studies.thesis import published
+
+ATIS, REFIT, FLIGHTS, MEDIA = "atis", "atis refitted", "sgd-flights", "MEDIA"
+ORDER = tuple(published.SLIDES[ATIS])  # the worst first, as claimed
+GATED_TWINS = {"cwrnn": "gru", "bi-cwrnn": "bi-gru", "dialog-bi-cwrnn": "dialog-bi-gru"}
+CLOCKWORK = tuple(GATED_TWINS)
+
+RECIPE = Settings(recipe="slides")
+# Every model's whole budget, on every corpus: pairs of a window and a learning rate.
+CANDIDATES = tuple(product((3, 7), (0.005, 0.015)))
+
+SEARCH_PARTS = ("slides-search", "slides-clockwork-search")
+SEEDS_PARTS = ("slides-seeds", "slides-refit", "slides-clockwork")
+
+Columns = Mapping[str, Runs]
+
+
+def search_plan(
+    corpora: Iterable[Corpus],
+    models: Sequence[str],
+    epochs: int = RECIPE.epochs,
+    trials: int = len(CANDIDATES),
+) -> Plan:
+    """The first candidates for each model. A dialog-aware one takes its plain twin's choice."""
+    return {
+        f"{corpus.name}: {model}": [
+            Trial(corpus, replace(RECIPE, model=model, window=window, lr=lr, epochs=epochs))
+            for window, lr in CANDIDATES[:trials]
+        ]
+        for corpus, model in product(corpora, dict.fromkeys(map(plain_twin, models)))
+    }
+
+
+def seeds_plan(
+    corpora: Iterable[Corpus],
+    models: Sequence[str],
+    search: Runs,
+    seeds: int,
+    epochs: int = RECIPE.epochs,
+) -> Plan:
+    """Fresh seeds at the search's choice, with every history where the system speaks too."""
+    plan = {}
+    for corpus, model in product(corpora, models):
+        best = best_on_validation(search[f"{corpus.name}: {plain_twin(model)}"]).settings
+        chosen = replace(best, model=model, epochs=epochs)
+        rows = {model: chosen}
+        if chosen.row.dialog_aware and any(s.turn and s.turn.prompt for s in corpus.train):
+            rows = {f"{model}, {kind}": replace(chosen, history=kind) for kind in HISTORIES}
+        for row, settings in rows.items():
+            trials = [Trial(corpus, seeded) for seeded in fresh_seeds(settings, seeds)]
+            plan[f"{corpus.name}: {row}"] = trials
+    return plan
+
+
+def refit_plan(atis: Corpus, search: Runs, seeds: int, epochs: int = RECIPE.epochs) -> Plan:
+    """The six rows again, trained on the validation sentences too, as the slides' were."""
+    return {
+        row.replace(ATIS, REFIT): [
+            replace(trial, settings=replace(trial.settings, refit=True)) for trial in trials
+        ]
+        for row, trials in seeds_plan([atis], ORDER, search, seeds, epochs).items()
+    }
+
+
+def plain_twin(model: str) -> str:
+    """The same network with no dialog awareness."""
+    return model.removeprefix("dialog-")
+
+
+def by_column(runs: Runs) -> Columns:
+    """Each column's rows, without the column in their names."""
+    columns: dict[str, dict[str, Sequence[Record]]] = {}
+    for name, records in runs.items():
+        column, _, row = name.rpartition(": ")
+        columns.setdefault(column, {})[row] = records
+    return columns
+
+
+def by_model(rows: Runs) -> Runs:
+    """One row for each model: of its histories, the one with the best mean on validation."""
+    models: dict[str, list[Sequence[Record]]] = {}
+    for records in rows.values():
+        models.setdefault(records[0].settings.model, []).append(records)
+    return {
+        model: max(histories, key=lambda runs: mean([r.valid_f1 for r in runs if r.finished]) or 0)
+        for model, histories in models.items()
+    }

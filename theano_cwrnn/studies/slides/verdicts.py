@@ -1,0 +1,123 @@
+"""Verdicts on what the slides of Vukotić et al. claim."""
+
+from collections.abc import Iterable
+from itertools import combinations
+from statistics import fmean
+
+from theano_cwrnn.lab.report.verdicts import Finding, Topic, Verdict, all_of, is_positive
+from theano_cwrnn.lab.statistics.pairs import compare_pairs
+from theano_cwrnn.lab.statistics.significance import seed_test
+from theano_cwrnn.lab.timing import EpochTimes
+from theano_cwrnn.lab.trials.records import Runs, scores_on_test
+from theano_cwrnn.models import MODELS
+from theano_cwrnn.studies.slides.plan import ATIS, FLIGHTS, ORDER, REFIT, by_column, by_model
+from theano_cwrnn.studies.slides.tables import STEPS, history_gains
+from theano_cwrnn.studies.thesis import published
+from theano_cwrnn.studies.thesis.score_verdicts import against, within_reach
+
+PLAIN, DIALOG = ORDER[-2:]
+
+
+def slides_topics(runs: Runs, times: EpochTimes | None) -> list[Topic]:
+    """The scores, then the four claims."""
+    columns = by_column(runs)
+    atis, refit, flights = (by_model(columns.get(name, {})) for name in (ATIS, REFIT, FLIGHTS))
+    return [
+        Topic(
+            "The slides' ATIS scores",
+            "They are judged on the refits, which train on all the sentences that the slides "
+            "list. A score holds if our mean reaches it, and is within noise if one more seed "
+            "might.",
+            [score(refit, model) for model in ORDER],
+        ),
+        Topic(
+            "The order",
+            "It holds if the paired test confirms each step, at p < 0.05 after Holm's correction, "
+            "and does not if it reverses any.",
+            [order(atis, "ATIS"), order(refit, "ATIS refitted"), order(flights, FLIGHTS)],
+        ),
+        Topic(
+            "GRUs are faster than LSTMs",
+            "Welch's test on the seconds of an epoch, at equal settings, in this implementation.",
+            [speed(times, "gru", "lstm"), speed(times, "bi-gru", "bi-lstm")],
+        ),
+        Topic(
+            "History helps where there is a real dialogue",
+            f"The paired test against the plain Bi-GRU, on {FLIGHTS} in place of MEDIA. Validation "
+            "chooses the history, and p is corrected for all three. The words of the system's "
+            "question are our addition.",
+            [
+                history(columns.get(FLIGHTS, {}), "of word classes", ["user", "both"]),
+                history(columns.get(FLIGHTS, {}), "with the question's words", ["question"]),
+            ],
+        ),
+        Topic(
+            "ATIS is too easy",
+            "The claim does not hold if the paired test separates most pairs of the six models on "
+            f"ATIS. Otherwise it holds if {FLIGHTS} separates more of them; if not, the models may "
+            "just be alike, and it is within noise.",
+            [too_easy(atis, flights)],
+        ),
+    ]
+
+
+def score(refit: Runs, model: str) -> Finding:
+    cited = published.SLIDES[ATIS][model]
+    claim = f"The slides' {MODELS[model].title} scores {cited:.2f}"
+    if not _repeated(refit, [model]):
+        return Finding(claim)
+    scores = scores_on_test(refit[model])
+    return Finding(claim, within_reach(cited, scores, scores), against(cited, scores))
+
+
+def order(runs: Runs, corpus: str) -> Finding:
+    """The last step, to dialog awareness, is a claim of its own."""
+    claim = f"RNN < LSTM < Bi-LSTM < GRU < Bi-GRU on {corpus}"
+    if not _repeated(runs, ORDER[:-1]):
+        return Finding(claim)
+    tests = compare_pairs(runs, STEPS)
+    verdicts = [is_positive(tests[step]) for step in STEPS[:-1]]
+    gains = ", ".join(f"{tests[step].estimate:+.2f}" for step in STEPS[:-1])
+    measured = (
+        f"Steps of {gains}: {verdicts.count(Verdict.HOLDS)} confirmed and "
+        f"{verdicts.count(Verdict.DOES_NOT_HOLD)} reversed"
+    )
+    return Finding(claim, all_of(verdicts), measured)
+
+
+def speed(times: EpochTimes | None, gru: str, lstm: str) -> Finding:
+    claim = f"{MODELS[gru].title} trains faster than {MODELS[lstm].title}"
+    if not times:
+        return Finding(claim)
+    ours, theirs = times.seconds[gru], times.seconds[lstm]
+    saving = seed_test(theirs, ours)
+    measured = f"{fmean(ours):.2f} s an epoch against {fmean(theirs):.2f} s; it saves {saving}"
+    return Finding(claim, is_positive(saving), measured)
+
+
+def history(runs: Runs, description: str, kinds: Iterable[str]) -> Finding:
+    claim = f"History {description} helps on {FLIGHTS}"
+    rows = [f"{DIALOG}, {kind}" for kind in kinds]
+    if not _repeated(runs, [PLAIN, *rows]):
+        return Finding(claim)
+    kind = by_model({row: runs[row] for row in rows})[DIALOG][0].settings.history
+    gain = history_gains(runs, DIALOG)[f"{DIALOG}, {kind}"]
+    return Finding(claim, is_positive(gain), f'{gain}, with the history "{kind}"')
+
+
+def too_easy(atis: Runs, flights: Runs) -> Finding:
+    claim = "ATIS is too easy to tell the models apart"
+    if not (_repeated(atis, ORDER) and _repeated(flights, ORDER)):
+        return Finding(claim)
+    pairs = list(combinations(ORDER, 2))
+    on_atis, on_flights = (
+        sum(test.significant for test in compare_pairs(runs, pairs).values())
+        for runs in (atis, flights)
+    )
+    verdict = Verdict.HOLDS if on_flights > on_atis else Verdict.WITHIN_NOISE
+    measured = f"Of {len(pairs)} pairs, ATIS separates {on_atis} and {FLIGHTS} {on_flights}"
+    return Finding(claim, Verdict.DOES_NOT_HOLD if on_atis > len(pairs) / 2 else verdict, measured)
+
+
+def _repeated(runs: Runs, rows: Iterable[str]) -> bool:
+    return all(len(scores_on_test(runs.get(row, []))) > 1 for row in rows)

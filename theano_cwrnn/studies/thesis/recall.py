@@ -1,0 +1,45 @@
+"""Training on a cue that lies many words back."""
+
+from theano_cwrnn.corpus.datasets.cues import cue_corpus
+from theano_cwrnn.lab.experiment import Plan
+from theano_cwrnn.lab.search import fresh_seeds
+from theano_cwrnn.lab.trials.records import Runs
+from theano_cwrnn.lab.trials.trial import Trial
+from theano_cwrnn.settings import Settings
+from theano_cwrnn.studies.thesis.claims import COMPARED, CUE_KINDS, DISTANCES, CueScore
+
+_TASKS = {
+    f"{model}, cue {distance} back{' on a tick' * aligned}": (model, aligned, distance)
+    for aligned in (True, False)
+    for model in COMPARED
+    for distance in DISTANCES
+}
+
+
+def recall_plan(seeds: int, epochs: int) -> Plan:
+    """Small networks with no window, so that only the state can carry the cue."""
+    plan = {}
+    for name, (model, aligned, distance) in _TASKS.items():
+        settings = Settings(
+            model,
+            "thesis",
+            window=1,
+            embedding=16,
+            hidden=64,
+            lr=distance / 10,  # the one word that matters has a falling share of the mean loss
+            epochs=epochs,
+            patience=epochs,  # recall comes all at once
+        )
+        corpus = cue_corpus(distance, CUE_KINDS, offsets=1 if aligned else max(settings.periods))
+        plan[name] = [Trial(corpus, seeded) for seeded in fresh_seeds(settings, seeds)]
+    return plan
+
+
+def recall_scores(runs: Runs) -> list[CueScore]:
+    """The share of test sentences whose "?" is right. A run that diverged recalls nothing."""
+    return [
+        CueScore(
+            *task, [100 * run.counts[:, 0].mean() if run.finished else 0 for run in runs[name]]
+        )
+        for name, task in _TASKS.items()
+    ]
