@@ -32,14 +32,10 @@ EXTRAS = $(if $(filter jax-cpu JAX-CPU,$(value DEVICE)),jax) \
 	$(if $(filter gpu GPU,$(value DEVICE)),gpu) $(if $(value SCHEDULER),cluster)
 EQUIPPED = $(READY) $(addprefix $(READY)-,$(EXTRAS))
 
-EXPERIMENTS = table-5.9 table-5.10 table-5.11 figure-5.3 claims readings vukotic tuned ablation corpora defaults
-REPRODUCE = $(addprefix reproduce-,$(EXPERIMENTS))
-
-.PHONY: help setup test lint demo study report bench bench-device lock $(REPRODUCE)
+.PHONY: help setup test lint demo study report bench bench-device lock reproduce
 
 help:
-	@echo 'make reproduce-NAME  train, and print ours beside the published. NAME is one of:'
-	@echo '                     $(EXPERIMENTS)'
+	@echo 'make reproduce-NAME  train, and print ours beside the published. `make reproduce` lists the names'
 	@echo '                     [SEEDS=3] [EPOCHS=100] [TRIALS=N] [FOLD=0] [JOBS=N] [OUT=folder]'
 	@echo '                     [DEVICE=gpu or jax-cpu] [SCHEDULER=address of a Dask scheduler]'
 	@echo '                     vukotic has SEEDS=5 and EPOCHS=12, and takes [MEDIA=folder] [ENCODING=latin-1]'
@@ -66,8 +62,11 @@ $(READY)-%: $(READY)
 	@$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[$*]'
 	@touch $@
 
-$(REPRODUCE): reproduce-%: $(EQUIPPED)
-	@$(BIN)/python experiments/$(subst .,_,$(subst -,_,$*)).py $(OPTIONS)
+reproduce: $(READY)
+	@$(BIN)/python -m theano_cwrnn reproduce --help
+
+reproduce-%: $(EQUIPPED)
+	@$(BIN)/python -m theano_cwrnn reproduce $* $(OPTIONS)
 
 reproduce-corpora: $(READY)-crfsuite
 reproduce-vukotic: OPTIONS += $(call option,media,MEDIA) $(call option,encoding,ENCODING)

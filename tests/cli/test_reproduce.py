@@ -4,16 +4,17 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from theano_cwrnn.cli.main import app
-from theano_cwrnn.cli.reproduce import SCRIPTS
+from theano_cwrnn.studies import all_experiments
 
 
 def cwrnn(*arguments):
     return CliRunner().invoke(app, arguments, prog_name="cwrnn")
 
 
-def test_every_make_target_is_an_experiment_but_the_study_is_not():
-    makefile = (Path(__file__).parents[2] / "Makefile").read_text()
-    assert {"report", *re.search(r"^EXPERIMENTS = (.*)", makefile, re.M)[1].split()} <= set(SCRIPTS)
+def test_every_script_is_an_experiment_but_the_study_is_not():
+    scripts = (Path(__file__).parents[2] / "experiments").glob("*.py")
+    named = {name for s in scripts for name in re.findall(r'command\("(.*)"', s.read_text())}
+    assert {"table-5.9", "vukotic"} <= named <= set(all_experiments())
     assert "Give one of: ablation, claims" in str(cwrnn("reproduce", "study").exception)
 
 

@@ -3,10 +3,10 @@ import io
 import re
 
 from theano_cwrnn.lab.report.export import as_csv, as_latex, as_rst
-from theano_cwrnn.lab.report.page import write_report
 from theano_cwrnn.lab.results import Results
 from theano_cwrnn.lab.table import Table
 from theano_cwrnn.lab.trials.records import Record
+from theano_cwrnn.studies import write_report
 
 
 def one_row(*cells):

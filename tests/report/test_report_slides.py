@@ -1,27 +1,29 @@
 import json
-import runpy
+import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
-from theano_cwrnn.cli.script import Request
-from theano_cwrnn.corpus import Sentence, Turn, load_corpus
+from theano_cwrnn.cli.conclusion import conclude
+from theano_cwrnn.cli.main import app
+from theano_cwrnn.corpus import Reading, Sentence, Turn, load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.lab.experiment import Experiment
+from theano_cwrnn.lab.keys import Key
 from theano_cwrnn.lab.ledger import Ledger
-from theano_cwrnn.lab.report.page import write_report
 from theano_cwrnn.lab.report.verdicts import Verdict
 from theano_cwrnn.lab.results import Results
+from theano_cwrnn.lab.study import Request
 from theano_cwrnn.lab.timing import EpochTimes
 from theano_cwrnn.lab.trials.trial import Outcome
+from theano_cwrnn.studies import write_report
 from theano_cwrnn.studies.slides import plan as slides
-from theano_cwrnn.studies.slides import verdicts
+from theano_cwrnn.studies.slides import published, verdicts
+from theano_cwrnn.studies.slides.experiments import vukotic
 from theano_cwrnn.studies.slides.tables import scores_table
-from theano_cwrnn.studies.thesis import published
 
 HOLDS, NOISE, FAILS, NOT_RUN = Verdict
-SCRIPT = Path(__file__).parents[2] / "experiments" / "vukotic.py"
 DEMO = load_corpus("demo")
 TURN = Sentence(("denver",), ("B-city",), turn=Turn("a", 1, ("where", "to")))
 ATIS = replace(DEMO, name="atis", synthetic=False, train=DEMO.train[:5], valid=(), test=())
@@ -62,7 +64,7 @@ def stairs(**steps):
 @pytest.mark.parametrize(("shift", "verdict"), [(0.05, HOLDS), (-0.2, NOISE), (-0.3, FAILS)])
 def test_the_published_scores_are_judged_on_the_refits(world, shift, verdict):
     # These seeds have an sd of 0.079, so one more lies within 2.776 * 0.079 * 1.095 = 0.24.
-    runs = world(lambda _, s: published.SLIDES["atis"][s.model] + shift if s.refit else 80)
+    runs = world(lambda _, s: published.SCORES["atis"][s.model] + shift if s.refit else 80)
     assert judged(runs, "scores") == [verdict] * 6
 
 
@@ -83,7 +85,7 @@ def test_each_corpus_is_judged_by_its_own_runs(world, atis, flights, order, too_
 def test_validation_and_not_test_picks_the_history(world):
     runs = world(lambda _, s: {"user": 90, "both": 88, "question": 95}[s.history])
     assert judged(runs, "History") == [NOISE, HOLDS]
-    row = "sgd-flights: dialog-bi-gru, both"
+    row = Key("sgd-flights", "dialog-bi-gru, both")
     runs[row] = [replace(run, valid_f1=99) for run in runs[row]]
     assert judged(runs, "History") == [FAILS, HOLDS]
     table = scores_table(runs)
@@ -98,10 +100,12 @@ def test_speed_is_judged_by_the_timing_alone(world):
 
 
 def test_a_half_run_study_reads_back_whole_and_shows_the_rest_as_not_run(world, tmp_path):
-    runs = {row: r for row, r in world(stairs(atis=1, flights=1)).items() if "refit" not in row}
+    runs = {
+        row: r for row, r in world(stairs(atis=1, flights=1)).items() if row.group != slides.REFIT
+    }
     results = Results(tmp_path)
     results.write("slides-seeds", runs, "", detail=True)
-    assert results.read("slides-seeds") == runs
+    assert results.read_grouped("slides-seeds") == runs
     found = {claim: verdict for claim, verdict, _ in write_report(results, tmp_path).rows}
     assert found["RNN < LSTM < Bi-LSTM < GRU < Bi-GRU on ATIS"] == "holds"
     assert found["The slides' GRU scores 95.43"] == "not run"
@@ -110,7 +114,7 @@ def test_a_half_run_study_reads_back_whole_and_shows_the_rest_as_not_run(world, 
 
 
 @pytest.fixture
-def reproduce(pretend, tmp_path):
+def reproduce(pretend, tmp_path, monkeypatch):
     """The committed search chose a window of 7 on ATIS alone. A new one chooses 3."""
     results, both = Results(tmp_path / "results"), [ATIS, FLIGHTS]
     for part, models in zip(slides.SEARCH_PARTS, (slides.ORDER, slides.CLOCKWORK), strict=True):
@@ -122,13 +126,12 @@ def reproduce(pretend, tmp_path):
         records = pretend({"": trials}, lambda _, s: 95 - s.window)[""]
         yield from ((t, Outcome(r, "O O\n")) for t, r in zip(trials, records, strict=True))
 
-    def reproduce(trials=0, **options):
-        script = runpy.run_path(str(SCRIPT))["reproduce"]
-        script.__globals__["load_corpus"] = lambda data, **how: (
-            FLIGHTS if data == "sgd-flights" else load_corpus(data, **how)
-        )
+    monkeypatch.setattr("theano_cwrnn.lab.study.load_corpus", {"sgd-flights": FLIGHTS}.get)
+
+    def reproduce(trials=0, media=None, **reading):
         experiment = Experiment(ATIS, Ledger(tmp_path, workers), lambda _: None)
-        script(Request(experiment, results, 2, 3, trials), **options)
+        request = Request(experiment, results, 2, 3, trials)
+        conclude(experiment, vukotic(request, media, reading=Reading(**reading)))
         table = json.loads((tmp_path / "table.json").read_bytes())
         return {row["name"]: row for row in table["rows"]}, table["steps"]
 
@@ -175,5 +178,16 @@ def test_bad_media_is_told_its_layout_and_no_option_that_is_lacking(reproduce, t
     (tmp_path / "train.txt").write_text("à O\nNantes B-ville\n", "utf-8")
     with pytest.raises(UserError, match="word, class and label") as caught:
         reproduce(media=tmp_path / name)
-    assert "--columns" not in str(caught.value)
+    offered = CliRunner().invoke(app, ["reproduce", "vukotic", "--help"]).output
+    assert all(option in offered for option in re.findall(r"--[a-z-]+", str(caught.value)))
     assert "snips" not in str(caught.value)
+
+
+def test_media_in_other_columns_is_read_by_the_option_that_its_error_advises(reproduce, tmp_path):
+    media = tmp_path / "corpus"
+    media.mkdir()
+    for split in ("train", "dev", "test"):
+        (media / f"{split}.txt").write_text("à O\nNantes B-ville\n\n" * 2, "utf-8")
+    with pytest.raises(UserError, match="--columns"):
+        reproduce(media=media)
+    assert "MEDIA: gru" in reproduce(media=media, columns="word=1,label=2")[0]

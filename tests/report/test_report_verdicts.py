@@ -111,5 +111,5 @@ def test_cues_on_a_tick_and_anywhere_are_judged_apart():
     ],
 )
 def test_a_chapters_summary_counts_its_verdicts(verdicts, said):
-    summary = summary_of_scores([Finding("", verdict) for verdict in verdicts])
+    summary = summary_of_scores([Finding("", verdict) for verdict in verdicts], "ATIS")
     assert summary == f"Of the 3 published ATIS scores, {said}."

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from theano_cwrnn import Settings, UserError, load_corpus
 from theano_cwrnn.cli.main import app
+from theano_cwrnn.lab.keys import Key
 from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.studies.default import corpora, model_defaults
@@ -22,7 +23,7 @@ def run(*curve, status="finished"):
 def faults(peer=50, **changes):
     rows = {"default": run(60), "faster": run(58), "no_dropout": run(55)} | changes
     names = (corpora.DEFAULT, corpora.FASTER, corpora.NO_DROPOUT)
-    runs = {f"demo: {name}": [each] for name, each in zip(names, rows.values(), strict=True)}
+    runs = {Key("demo", name): [each] for name, each in zip(names, rows.values(), strict=True)}
     return " ".join(corpora.faults(runs, {"demo": peer}))
 
 
@@ -43,7 +44,7 @@ def test_neither_check_is_given_a_test_split_or_a_repeated_sentence():
 
 
 def test_a_model_that_learns_and_then_collapses_is_a_fault():
-    runs = {"elman: thesis": [run(80, 95)], "conv-cwrnn: thesis": [run(89, 36)]}
+    runs = {Key("elman", "thesis"): [run(80, 95)], Key("conv-cwrnn", "thesis"): [run(89, 36)]}
     assert list(model_defaults.faults(runs)) == ["conv-cwrnn: thesis ends at 36.00, below 75."]
 
 

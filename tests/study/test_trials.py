@@ -1,3 +1,4 @@
+import json
 import os
 from dataclasses import replace
 
@@ -156,3 +157,38 @@ def test_multiply_adds_count_only_the_modules_that_fire():
     )
     fast, slow = 2 * (10 + 4), 2 * (10 + 2)
     assert multiply_adds(network, np.arange(4)) == fast + slow / 2
+
+
+VECTORS = {"to": np.ones(SMALL.embedding, np.float32)}
+BACKWARDS = tuple(replace(s, words=s.words[::-1]) for s in DEMO.test)
+
+
+def test_vectors_and_other_tests_name_a_trial_by_their_content_and_only_when_given():
+    plain = TRIALS[0]
+    given = [
+        replace(plain, vectors=VECTORS),
+        replace(plain, vectors={"to": -VECTORS["to"]}),
+        replace(plain, other_tests={"noisy": DEMO.test}),
+        replace(plain, other_tests={"noisy": BACKWARDS}),
+        replace(plain, other_tests={"backwards": BACKWARDS}),
+    ]
+    assert len({trial.name for trial in [plain, *given]}) == 6
+    assert plain.data_fingerprint == DEMO.fingerprint
+    assert "other_f1" not in plain.blank_record().to_dict()
+
+
+def test_a_trial_starts_from_its_vectors_and_is_scored_on_its_other_tests(ledger):
+    tests = {"same": DEMO.test, "backwards": BACKWARDS}
+    trials = [TRIALS[0], replace(TRIALS[0], other_tests=tests), replace(TRIALS[0], vectors=VECTORS)]
+    run(ledger, trials)
+    plain, tested, started = map(ledger.record, trials)
+    assert tested.other_f1["backwards"] < tested.other_f1["same"] == plain.test_f1
+    assert tested.loss_curve == plain.loss_curve != started.loss_curve
+
+
+def test_a_cluster_worker_gets_all_of_a_trials_data():
+    pytest.importorskip("distributed")
+    from theano_cwrnn.lab.executors.remote import pack, unpack
+
+    trial = replace(TRIALS[0], vectors=VECTORS, other_tests={"backwards": BACKWARDS})
+    assert unpack(pack(trial), json.dumps(trial.settings.to_dict())).name == trial.name

@@ -13,6 +13,7 @@ from theano_cwrnn.corpus import Reading, load_corpus
 from theano_cwrnn.lab.executors.placement import Placement
 from theano_cwrnn.lab.experiment import Experiment
 from theano_cwrnn.lab.search import searched_settings
+from theano_cwrnn.lab.study import Conclusion
 from theano_cwrnn.lab.table import NOTHING, Table, number
 from theano_cwrnn.lab.trials.records import Record, best_on_validation
 from theano_cwrnn.settings import Settings
@@ -69,7 +70,7 @@ def search(
         notes.append(f"Train the best: cwrnn train {shlex.quote(data)} {' '.join(given)} --out DIR")
     title = f"{base.row.title} on {corpus.title}, ranked on validation"
     table = Table(title, ["Trial", *names, *scores, "Status"], rows, notes)
-    conclude(experiment, plan, table, best=best)
+    conclude(experiment, Conclusion(plan, table, {"best": best}))
 
 
 def _cells(record: Record, names: list[str], scores: Iterable[str]) -> list[str]:

@@ -1,1 +1,1 @@
-"""Many runs, and what can be concluded from them."""
+"""Many runs, and what can be concluded from them. It knows no publication."""

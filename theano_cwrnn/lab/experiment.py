@@ -5,21 +5,27 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Any, TypeVar
 
 from theano_cwrnn.backend.devices import CPU, library_on
 from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import blaming
 from theano_cwrnn.lab.executors.placement import Placement
+from theano_cwrnn.lab.keys import Key
 from theano_cwrnn.lab.ledger import Ledger
 from theano_cwrnn.lab.search import draw, fresh_seeds
-from theano_cwrnn.lab.trials.records import Record, Runs, best_on_validation
+from theano_cwrnn.lab.trials.records import AnyRuns, Record, best_on_validation
 from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.versions import BACKEND
 
 RUNS = Path("runs")
 Plan = Mapping[str, Sequence[Trial]]  # by the row's name
+GroupedPlan = Mapping[Key, Sequence[Trial]]
+AnyPlan = Mapping[Any, Sequence[Trial]]
+Row = TypeVar("Row", bound=str | Key)
+SomeRuns = TypeVar("SomeRuns", bound=AnyRuns)
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ class Experiment:
         searched = refuse_crashes(self.run(self.search(bases, trials)))
         return {model: best_on_validation(runs).settings for model, runs in searched.items()}
 
-    def run(self, plan: Plan) -> Runs:
+    def run(self, plan: Mapping[Row, Sequence[Trial]]) -> dict[Row, Sequence[Record]]:
         """Train what has not been trained, and give all the records."""
         trials = [trial for row in plan.values() for trial in row]
         if self.shares_runs:
@@ -92,12 +98,12 @@ class Experiment:
             )
         return self.records(plan)
 
-    def records(self, plan: Plan) -> Runs:
+    def records(self, plan: Mapping[Row, Sequence[Trial]]) -> dict[Row, Sequence[Record]]:
         """Those of a plan that has run."""
         return {name: [self.ledger.record(trial) for trial in row] for name, row in plan.items()}
 
 
-def refuse_crashes(runs: Runs) -> Runs:
+def refuse_crashes(runs: SomeRuns) -> SomeRuns:
     """A crash says nothing about a setting, so nothing may be concluded until it is redone."""
     if crashed := sum(run.status == "crashed" for records in runs.values() for run in records):
         raise UserError(f"{_runs(crashed)} crashed. The same command tries only those again.")

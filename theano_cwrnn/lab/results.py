@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import blaming, json_lines, write_atomically, write_json
-from theano_cwrnn.lab.trials.records import Record, best_on_validation
-from theano_cwrnn.settings import Settings
+from theano_cwrnn.lab.keys import Key
+from theano_cwrnn.lab.trials.records import AnyRuns, Record
 from theano_cwrnn.versions import versions
 
 RESTORE = "Restore it from git, or run `make study`."
@@ -29,8 +29,7 @@ class Results:
 
     def read(self, part: str) -> dict[str, list[Record]]:
         """A part's records, by row."""
-        if not self.has(part):
-            raise UserError(f"There is no {self._path(part)}. `make study` writes it.")
+        self.require(part)
         runs: dict[str, list[Record]] = {}
         for number, line in enumerate(self._path(part).read_bytes().splitlines(), start=1):
             with blaming(f"{self._path(part)}, line {number},", RESTORE):
@@ -44,23 +43,24 @@ class Results:
         found = map(self.read, filter(self.has, parts))
         return {row: records for runs in found for row, records in runs.items()}
 
-    def write(
-        self, part: str, runs: Mapping[str, Sequence[Record]], command: str, *, detail: bool
-    ) -> None:
+    def read_grouped(self, *parts: str) -> dict[Key, Sequence[Record]]:
+        """`read_any`, for parts whose plans have a `Key` a row."""
+        return {Key.from_text(row): records for row, records in self.read_any(*parts).items()}
+
+    def require(self, part: str) -> None:
+        if not self.has(part):
+            raise UserError(f"There is no {self._path(part)}. `make study` writes it.")
+
+    def write(self, part: str, runs: AnyRuns, command: str, *, detail: bool) -> None:
         """Only runs that are compared sentence by sentence need ``detail``."""
         lines = (
-            {"row": row, **(run if detail else replace(run, mistakes={})).to_dict()}
+            {"row": str(row), **(run if detail else replace(run, mistakes={})).to_dict()}
             | {"chunks": _PERFECT.sub(r"\1", run.chunks) if detail else ""}
             for row, records in runs.items()
             for run in records
         )
         write_atomically(self._path(part), json_lines(lines))
         self.note_provenance(part, command, (run.commit for row in runs.values() for run in row))
-
-    def chosen(self) -> dict[str, Settings]:
-        """Each model's settings, as the search chose them on validation."""
-        search = self.read("search")
-        return {model: best_on_validation(trials).settings for model, trials in search.items()}
 
     def provenance(self) -> dict[str, Any]:
         """For each part: its command, commit and versions."""

@@ -1,4 +1,4 @@
-"""The search space: Table 5.8, with the filter width and DropConnect's settings."""
+"""The random search's space, and seeds outside it. docs/experiments.rst gives the sources."""
 
 from dataclasses import replace
 from typing import Any

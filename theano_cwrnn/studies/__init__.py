@@ -1,1 +1,50 @@
-"""The studies."""
+"""The registry of studies, which feeds ``cwrnn reproduce``, ``make study`` and the report."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+from theano_cwrnn.lab.results import Results
+from theano_cwrnn.lab.study import Part, Reproduction, Study
+from theano_cwrnn.lab.table import Table
+from theano_cwrnn.lab.trials.records import Record
+
+STUDIES = [
+    Study("theano_cwrnn.studies.thesis"),
+    Study("theano_cwrnn.studies.slides"),
+    Study("theano_cwrnn.studies.default"),
+]
+SUBJECT = "What the two publications claim, and our own questions about it"
+
+Entry = TypeVar("Entry")
+
+
+def all_experiments() -> dict[str, Reproduction]:
+    return _merged(study.experiments for study in STUDIES)
+
+
+def all_parts() -> dict[str, Part]:
+    return _merged(study.parts for study in STUDIES)
+
+
+def published_score(record: Record) -> float | None:
+    """From the first study that cites one."""
+    return next(filter(None, (study.published_score(record) for study in STUDIES)), None)
+
+
+def write_report(results: Results, out: Path) -> Table:
+    """Fill the folder, and return the verdicts."""
+    from theano_cwrnn.lab.report.chapter import provenance_chapter  # Matplotlib is slow to import
+    from theano_cwrnn.lab.report.page import write_page
+
+    chapters = [study.chapter(results) for study in STUDIES]
+    return write_page([*chapters, provenance_chapter(results)], SUBJECT, out)
+
+
+def _merged(tables: Iterable[Mapping[str, Entry]]) -> dict[str, Entry]:
+    merged: dict[str, Entry] = {}
+    for table in tables:
+        if shared := merged.keys() & table.keys():
+            raise ValueError(f"Two studies use the name {min(shared)}. Rename one.")
+        merged |= table
+    return merged

@@ -80,9 +80,9 @@ def _submit(client: Client, trials: Mapping[str, Trial]) -> dict[Future, str]:
     corpora: dict[str, Future] = {}
     futures, run = {}, partial(remote.run_and_publish, wanted=remote.environment())
     for key, trial in trials.items():
-        name = f"corpus-{trial.corpus.fingerprint}-{trial.corpus.title}"
+        name = f"corpus-{trial.data_fingerprint}-{trial.corpus.title}"
         if name not in corpora:  # as a task: scattered data would be lost with its worker
-            corpora[name] = client.submit(bytes, remote.pack(trial.corpus), key=name)
+            corpora[name] = client.submit(bytes, remote.pack(trial), key=name)
         settings = json.dumps(trial.settings.to_dict())
         future = client.submit(run, corpora[name], settings, key, key=("trial", key))
         fire_and_forget(future)

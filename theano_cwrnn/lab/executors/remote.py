@@ -7,7 +7,6 @@ import zlib
 
 from distributed import get_client, get_worker
 
-from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.lab.executors.local import run_trial
 from theano_cwrnn.lab.trials.records import Record
@@ -36,19 +35,26 @@ def refuse_another_environment(worker: str, theirs: dict[str, str], ours: dict[s
         )
 
 
-def pack(corpus: Corpus) -> bytes:
-    return zlib.compress(pickle.dumps(corpus))
+def pack(trial: Trial) -> bytes:
+    """Its data, which many trials may share."""
+    return zlib.compress(pickle.dumps((trial.corpus, trial.vectors, trial.other_tests)))
 
 
-def run_and_publish(corpus: bytes, settings: str, key: str, wanted: dict[str, str]) -> str:
+def unpack(data: bytes, settings: str) -> Trial:
+    corpus, vectors, tests = pickle.loads(zlib.decompress(data))
+    return Trial(
+        corpus, Settings.from_dict(json.loads(settings)), vectors=vectors, other_tests=tests
+    )
+
+
+def run_and_publish(data: bytes, settings: str, key: str, wanted: dict[str, str]) -> str:
     """A trial's outcome. The scheduler keeps it too, so that it outlives worker and client."""
     refuse_another_environment(get_worker().address, environment(), wanted)  # it may be new
     client = get_client()
     if published := client.get_dataset(key, default=None):
         return str(published)
-    trial = Trial(pickle.loads(zlib.decompress(corpus)), Settings.from_dict(json.loads(settings)))
     with _ONE_AT_A_TIME:
-        outcome = run_trial(trial)
+        outcome = run_trial(unpack(data, settings))
     text = json.dumps([outcome.record.to_dict(), outcome.predictions])
     if outcome.record.status != "crashed":  # a crash is to be tried again
         client.publish_dataset(text, name=key, override=True)

@@ -1,1 +1,1 @@
-"""What reproduces: verdicts, tables and figures, from the committed results alone."""
+"""One HTML page of verdicts, tables and figures, from the chapters that it is given."""

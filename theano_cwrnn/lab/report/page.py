@@ -1,4 +1,4 @@
-"""The report's files: one HTML page, and its tables and first figure for use elsewhere."""
+"""The report's files: one HTML page, and its tables and pictures for use elsewhere."""
 
 from base64 import b64encode
 from collections import Counter
@@ -8,17 +8,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from theano_cwrnn.files import write_atomically
 from theano_cwrnn.lab.report import canvas, export
-from theano_cwrnn.lab.report.chapter import CHAPTERS, Chapter
+from theano_cwrnn.lab.report.chapter import Chapter
 from theano_cwrnn.lab.report.verdicts import Topic, Verdict, verdict_table
-from theano_cwrnn.lab.results import Results
 from theano_cwrnn.lab.table import Table
-from theano_cwrnn.studies.thesis.evidence import Evidence
-from theano_cwrnn.studies.thesis.figures import score_distributions
 
 
-def write_report(results: Results, out: Path) -> Table:
-    """Fill the folder, and return the verdicts."""
-    chapters = [chapter(results) for chapter in CHAPTERS]
+def write_page(chapters: list[Chapter], subject: str, out: Path) -> Table:
+    """Fill the folder, and return the verdicts. ``subject`` opens the page's first sentence."""
     verdicts = verdict_table(topic for chapter in chapters for topic in chapter.topics)
     body = [part for chapter in chapters for part in chapter.sections.values()]
     exhibits = [("verdicts", verdicts), *(exhibit for part in body for exhibit in part)]
@@ -27,12 +23,14 @@ def write_report(results: Results, out: Path) -> Table:
         write_atomically(out / "tables" / f"{name}.csv", export.as_csv(table))
         write_atomically(out / "tables" / f"{name}.tex", export.as_latex(table))
     write_atomically(out / "tables.rst", "\n".join(map(export.as_rst, tables.values())))
-    write_atomically(out / "scores.png", canvas.png(score_distributions(Evidence.read(results))))
-    write_atomically(out / "index.html", render(chapters))
+    for chapter in chapters:
+        for name, figure in chapter.pictures.items():
+            write_atomically(out / f"{name}.png", canvas.png(figure))
+    write_atomically(out / "index.html", render(chapters, subject))
     return verdicts
 
 
-def render(chapters: list[Chapter]) -> str:
+def render(chapters: list[Chapter], subject: str) -> str:
     """The page holds its figures and downloads itself, so it can be sent as one file."""
     environment = Environment(
         loader=PackageLoader(__package__, "."),
@@ -48,7 +46,7 @@ def render(chapters: list[Chapter]) -> str:
         "svg": lambda figure: _data_url("image/svg+xml", canvas.svg(figure)),
         "tally": _tally,
     }
-    return environment.get_template("page.html").render(chapters=chapters)
+    return environment.get_template("page.html").render(chapters=chapters, subject=subject)
 
 
 def _tally(topics: list[Topic]) -> dict[Verdict, int]:

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from statistics import fmean
 
 from theano_cwrnn.lab.statistics.significance import Effect
-from theano_cwrnn.lab.table import NOTHING, Table
+from theano_cwrnn.lab.statistics.variation import contenders, seed_margin
+from theano_cwrnn.lab.table import NOTHING, Table, mean_and_sd
 
 
 class Verdict(Enum):
@@ -53,7 +55,7 @@ def all_of(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=list(Verdict).index)
 
 
-def summary_of_scores(scores: Sequence[Finding]) -> str:
+def summary_of_scores(scores: Sequence[Finding], corpus: str) -> str:
     """One sentence on the verdicts of a publication's scores."""
     wordings = {
         Verdict.HOLDS: ("holds", "hold"),
@@ -68,10 +70,21 @@ def summary_of_scores(scores: Sequence[Finding]) -> str:
         if counts[verdict] or (verdict is Verdict.HOLDS and counts[Verdict.NOT_RUN] < len(scores))
     )
     listed = f"{', '.join(others)} and {last}" if others else last
-    return f"Of the {len(scores)} published ATIS scores, {listed}."
+    return f"Of the {len(scores)} published {corpus} scores, {listed}."
 
 
 def verdict_table(topics: Iterable[Topic]) -> Table:
     """Every finding, a row each."""
     rows = [[f.claim, f.verdict.value, f.measured] for topic in topics for f in topic.findings]
     return Table("What reproduces", ["Claim", "Verdict", "Measured"], rows)
+
+
+def within_reach(target: float, scores: Sequence[float], spread: Sequence[float]) -> Verdict:
+    """Whether the mean reaches a target, or one more seed might, given the seeds in ``spread``."""
+    lucky_seed = fmean(contenders(scores)) + seed_margin(contenders(spread))
+    return reaches(target, surely=fmean(scores), perhaps=lucky_seed)
+
+
+def against(cited: float, scores: Sequence[float]) -> str:
+    """Such as "94.10 ± 0.21 (-1.13)"."""
+    return f"{mean_and_sd(scores)} ({fmean(scores) - cited:+.2f})"

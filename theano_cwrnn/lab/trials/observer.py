@@ -21,7 +21,14 @@ def train_and_observe(trial: Trial, compiler: Compiler | None = None) -> Outcome
     """Train, and note the test F1 after each epoch."""
     corpus, settings = trial.corpus, trial.settings
     compiler = compiler or compiler_for(trial.device)
-    trainer = Trainer(settings, corpus.vocabulary, corpus.train, corpus.valid, compiler=compiler)
+    trainer = Trainer(
+        settings,
+        corpus.vocabulary,
+        corpus.train,
+        corpus.valid,
+        compiler=compiler,
+        embeddings=trial.vectors,
+    )
     vocabulary = trainer.learner.vocabulary
     test = ScoringSet(corpus.test, vocabulary) if corpus.test else None
     progress = trainer.start()
@@ -43,6 +50,7 @@ def _write_down(trial: Trial, tagger: Tagger, progress: Progress, observed: list
         valid_score=progress.best.valid_score,
         loss_curve=[float(f"{epoch.loss:.4g}") for epoch in history],
         valid_curve=[round(epoch.valid_f1, 2) for epoch in history],
+        other_f1={name: tagger.score(test).f1 for name, test in trial.other_tests.items()},
     )
     if not corpus.test:
         return Outcome(record)

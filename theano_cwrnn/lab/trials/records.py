@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import blaming
+from theano_cwrnn.lab.keys import Key
 from theano_cwrnn.settings import Settings
 
 FORMAT_VERSION = 1
@@ -41,6 +42,7 @@ class Record:
     test_curve: list[float] = field(default_factory=list)  # observed; nothing is chosen by it
     chunks: str = ""  # "correct,predicted,gold" for each test sentence
     mistakes: dict[str, int] = field(default_factory=dict)  # "gold predicted": test words
+    other_f1: dict[str, float] = field(default_factory=dict)  # on each of `Trial.other_tests`
     device: str = "cpu"
     format_version: int = FORMAT_VERSION
 
@@ -54,7 +56,10 @@ class Record:
         return np.array(self.chunks.replace(",", " ").split(), np.int64).reshape(-1, 3)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        values = asdict(self)
+        if not self.other_f1:
+            del values["other_f1"]
+        return values
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Record":
@@ -66,6 +71,8 @@ class Record:
 
 
 Runs = Mapping[str, Sequence[Record]]  # by the row's name
+GroupedRuns = Mapping[Key, Sequence[Record]]
+AnyRuns = Runs | GroupedRuns
 
 
 def read_record(path: Path) -> Record:
@@ -85,3 +92,18 @@ def best_on_validation(records: Iterable[Record]) -> Record:
 def scores_on_test(records: Iterable[Record]) -> list[float]:
     """The test F1 of each run that has one."""
     return [record.test_f1 for record in records if record.test_f1 is not None]
+
+
+def only(runs: Runs, rows: Iterable[str]) -> Runs:
+    """Those of the rows that have run."""
+    return {row: runs[row] for row in rows if row in runs}
+
+
+def failures(runs: AnyRuns) -> list[str]:
+    """A note for each run that a table leaves out."""
+    return [
+        f"Left out: {name}, seed {record.settings.seed}, {record.status}. {record.problem}"
+        for name, records in runs.items()
+        for record in records
+        if not record.finished
+    ]

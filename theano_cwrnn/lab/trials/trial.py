@@ -3,12 +3,17 @@
 import hashlib
 import json
 import traceback
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from theano_cwrnn.backend.devices import CPU, library_on
 from theano_cwrnn.corpus import Corpus
+from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.errors import DivergedError
 from theano_cwrnn.lab.trials.records import Record
 from theano_cwrnn.settings import Settings
@@ -21,18 +26,37 @@ REVISIONS = {"tuned": 3, "slides": 3, "thesis": 3, "literal": 3}
 
 @dataclass(frozen=True)
 class Trial:
-    """It carries its corpus, so a worker needs no files."""
+    """It carries its data, so a worker needs no files.
+
+    ``vectors`` start the embeddings of their words. ``other_tests`` are named test sets, such as a
+    perturbed one, on which the chosen epoch is scored too.
+    """
 
     corpus: Corpus
     settings: Settings
     device: str = CPU
+    vectors: Mapping[str, NDArray[np.float32]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
+    other_tests: Mapping[str, Split] = field(default_factory=dict, hash=False, repr=False)
+
+    @cached_property
+    def data_fingerprint(self) -> str:
+        """The corpus's, joined by those of the vectors and other tests if there are any."""
+        parts = [self.corpus.fingerprint]
+        if self.vectors:
+            rows = (word.encode() + self.vectors[word].tobytes() for word in sorted(self.vectors))
+            parts.append(hashlib.sha256(b"".join(rows)).hexdigest()[:16])
+        for name, test in sorted(self.other_tests.items()):
+            parts += [name, replace(self.corpus, train=(), valid=(), test=test).fingerprint]
+        return "-".join(parts)
 
     @cached_property
     def name(self) -> str:
         """Changes with anything that could change the result."""
         library = library_on(self.device)
         recipe = REVISIONS[self.settings.recipe], asdict(self.settings.read_as)
-        causes = [self.settings.to_dict(), self.corpus.fingerprint, library, *recipe]
+        causes = [self.settings.to_dict(), self.data_fingerprint, library, *recipe]
         digest = hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:12]
         return f"{self.settings.model}-seed{self.settings.seed}-{digest}"
 

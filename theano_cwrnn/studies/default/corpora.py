@@ -12,15 +12,16 @@ from pathlib import Path
 
 from theano_cwrnn.corpus import Corpus, spelling
 from theano_cwrnn.files import blaming, write_json
-from theano_cwrnn.lab.experiment import Experiment, Plan
+from theano_cwrnn.lab.experiment import Experiment, GroupedPlan
+from theano_cwrnn.lab.keys import Key, by_group
+from theano_cwrnn.lab.results import RESTORE, Results
 from theano_cwrnn.lab.search import fresh_seeds
 from theano_cwrnn.lab.table import Table, mean, mean_and_sd, number
-from theano_cwrnn.lab.trials.records import Record, Runs
+from theano_cwrnn.lab.trials.records import GroupedRuns, Record
 from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.studies.default import crfsuite
 from theano_cwrnn.studies.default.plan import DEFAULT
-from theano_cwrnn.studies.slides.plan import by_column
 
 CORPORA = (
     *("atis", "snips", "mit-restaurant", "conll2000"),
@@ -33,7 +34,7 @@ PEER_FILE = "corpora-crfsuite.json"  # among the committed results
 PeerScores = Mapping[str, float]  # by the corpus's name
 
 
-def plan(corpora: Sequence[Corpus], seeds: int, settings: Settings) -> Plan:
+def plan(corpora: Sequence[Corpus], seeds: int, settings: Settings) -> GroupedPlan:
     """The default, and one run under each stress."""
     variants = {
         DEFAULT: fresh_seeds(settings, seeds),
@@ -42,7 +43,7 @@ def plan(corpora: Sequence[Corpus], seeds: int, settings: Settings) -> Plan:
     }
     blind = [corpus.for_validation() for corpus in corpora]
     return {
-        f"{corpus.name}: {name}": [Trial(corpus, each) for each in seeded]
+        Key(corpus.name, name): [Trial(corpus, each) for each in seeded]
         for name, seeded in variants.items()
         for corpus in blind
     }
@@ -62,10 +63,17 @@ def peer_scores(corpora: Sequence[Corpus], experiment: Experiment) -> PeerScores
     return {name: _read_peer_score(path) for name, path in paths.items()}
 
 
-def table(runs: Runs, peer: PeerScores) -> Table:
+def committed_peer_scores(results: Results) -> PeerScores:
+    """Those that ``make study`` wrote beside the default's records."""
+    path = results.folder / PEER_FILE
+    with blaming(path, RESTORE):
+        return dict(json.loads(path.read_bytes()))
+
+
+def table(runs: GroupedRuns, peer: PeerScores) -> Table:
     """A row for each corpus."""
     rows = []
-    for corpus, variants in by_column(runs).items():
+    for corpus, variants in by_group(runs).items():
         default = variants[DEFAULT]
         intents = [r.valid_intent_accuracy for r in default if r.valid_intent_accuracy is not None]
         stressed = (number(mean(final_f1s(variants[name]))) for name in (FASTER, NO_DROPOUT))
@@ -79,9 +87,9 @@ def table(runs: Runs, peer: PeerScores) -> Table:
     return Table("The default tagger beside CRFsuite", columns, rows, [note])
 
 
-def faults(runs: Runs, peer: PeerScores) -> Iterator[str]:
+def faults(runs: GroupedRuns, peer: PeerScores) -> Iterator[str]:
     """Why the check fails, if it does."""
-    for corpus, variants in by_column(runs).items():
+    for corpus, variants in by_group(runs).items():
         default = mean(final_f1s(variants[DEFAULT])) or 0
         if default <= peer[corpus]:
             yield f"On {corpus} the default has {default:.2f}, and CRFsuite {peer[corpus]:.2f}."

@@ -4,27 +4,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from theano_cwrnn.corpus import Corpus
-from theano_cwrnn.lab.experiment import Plan
+from theano_cwrnn.lab.experiment import GroupedPlan
+from theano_cwrnn.lab.keys import Key, by_group
 from theano_cwrnn.lab.search import fresh_seeds
 from theano_cwrnn.lab.table import Table, mean_and_sd
-from theano_cwrnn.lab.trials.records import Runs
+from theano_cwrnn.lab.trials.records import GroupedRuns
 from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.readings import RECIPES
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.studies.default.corpora import final_f1s
-from theano_cwrnn.studies.slides.plan import by_column
 
 EPOCHS = 20
 LEAST_F1 = 75
 
 
-def plan(corpus: Corpus, seeds: int, epochs: int) -> Plan:
+def plan(corpus: Corpus, seeds: int, epochs: int) -> GroupedPlan:
     """A recipe that would run for longer is cut short at ``epochs``."""
     blind = corpus.for_validation()
     rows = [Settings(model, recipe) for recipe in RECIPES for model in MODELS]
     return {
-        f"{row.model}: {row.recipe}": [
+        Key(row.model, row.recipe): [
             Trial(blind, replace(seeded, epochs=min(epochs, row.epochs)))
             for seeded in fresh_seeds(row, seeds)
         ]
@@ -32,11 +32,11 @@ def plan(corpus: Corpus, seeds: int, epochs: int) -> Plan:
     }
 
 
-def table(runs: Runs) -> Table:
+def table(runs: GroupedRuns) -> Table:
     """A row for each model, and a column for each recipe."""
     rows = [
         [model, *(mean_and_sd(final_f1s(by_recipe[recipe])) for recipe in RECIPES)]
-        for model, by_recipe in by_column(runs).items()
+        for model, by_recipe in by_group(runs).items()
     ]
     first = next(iter(runs.values()))
     epochs = max(records[0].settings.epochs for records in runs.values())
@@ -47,7 +47,7 @@ def table(runs: Runs) -> Table:
     return Table("Every model's defaults, under every recipe", ["Model", *RECIPES], rows, [note])
 
 
-def faults(runs: Runs) -> Iterator[str]:
+def faults(runs: GroupedRuns) -> Iterator[str]:
     """Why the check fails, if it does."""
     for name, records in runs.items():
         if (worst := min(final_f1s(records))) < LEAST_F1:

@@ -1,4 +1,4 @@
-"""The runs behind the default recipe. A row is named "corpus: variant".
+"""The runs behind the default recipe. A key is a corpus and a variant.
 
 Whatever chooses a setting is given a corpus with no test split, so it is never scored on one.
 """
@@ -10,7 +10,8 @@ from itertools import product
 from typing import Any
 
 from theano_cwrnn.corpus import Corpus
-from theano_cwrnn.lab.experiment import Plan
+from theano_cwrnn.lab.experiment import GroupedPlan, Plan
+from theano_cwrnn.lab.keys import Key
 from theano_cwrnn.lab.search import fresh_seeds
 from theano_cwrnn.lab.trials.records import Runs, best_on_validation
 from theano_cwrnn.lab.trials.trial import Trial
@@ -47,13 +48,13 @@ CLOCKS = ((200, (1, 2, 4, 8)), (240, (1, 2)), (256, (1, 1, 1, 2)))  # units and 
 CLOCKWORK_RATES = (0.0015, 0.004, 0.012)
 
 
-def default_plan(corpora: Iterable[Corpus], seeds: int, settings: Settings = RECIPE) -> Plan:
-    return {f"{c.name}: {DEFAULT}": _seeded(c, settings, seeds) for c in corpora}
+def default_plan(corpora: Iterable[Corpus], seeds: int, settings: Settings = RECIPE) -> GroupedPlan:
+    return {Key(c.name, DEFAULT): _seeded(c, settings, seeds) for c in corpora}
 
 
-def ensemble_plan(corpus: Corpus, seeds: int) -> Plan:
+def ensemble_plan(corpus: Corpus, seeds: int) -> GroupedPlan:
     settings = replace(RECIPE, ensemble=5, refit=True)
-    return {f"{corpus.name}: {ENSEMBLE}": _seeded(corpus, settings, seeds)}
+    return {Key(corpus.name, ENSEMBLE): _seeded(corpus, settings, seeds)}
 
 
 def ablation_plan(
@@ -62,18 +63,18 @@ def ablation_plan(
     settings: Settings = RECIPE,
     variants: Iterable[str] = ABLATIONS,
     sizes: Iterable[int] = ABLATION_SIZES,
-) -> Plan:
+) -> GroupedPlan:
     """Each part left out in turn, from a small and a larger sample of each corpus."""
     samples = [_resplit(corpus, size) for corpus, size in product(corpora, sizes)]
     return {
-        f"{sample.name} {len(sample.train)}: {name}": _seeded(
+        Key(f"{sample.name} {len(sample.train)}", name): _seeded(
             sample, replace(settings, **ABLATIONS[name]), seeds
         )
         for name, sample in product(variants, samples)
     }
 
 
-def small_parts_plan(corpora: Iterable[Corpus], seeds: int) -> Plan:
+def small_parts_plan(corpora: Iterable[Corpus], seeds: int) -> GroupedPlan:
     """A second look, at other sizes, at the parts that the ablation cannot tell from noise."""
     variants = (DEFAULT, "no sentence summary", "no label parts", "no spelling dropout")
     return ablation_plan(corpora, seeds, variants=variants, sizes=(500, 3500))

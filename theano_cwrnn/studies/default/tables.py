@@ -3,32 +3,31 @@
 from collections.abc import Sequence
 from statistics import fmean, median, variance
 
+from theano_cwrnn.lab.keys import by_group
 from theano_cwrnn.lab.table import NOTHING, Table, mean, mean_and_sd, number
 from theano_cwrnn.lab.timing import EpochTimes
-from theano_cwrnn.lab.trials.records import Record, Runs, scores_on_test
+from theano_cwrnn.lab.trials.records import GroupedRuns, Record, Runs, failures, scores_on_test
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.studies.default.plan import ABLATION_VALID, DEFAULT
-from theano_cwrnn.studies.slides.plan import by_column
 from theano_cwrnn.studies.thesis import published
-from theano_cwrnn.studies.thesis.tables import failures
 
 
-def default_table(runs: Runs) -> Table:
+def default_table(runs: GroupedRuns) -> Table:
     """Test scores of the recipe as it ships."""
     rows = []
-    for name, records in runs.items():
+    for key, records in runs.items():
         intents = [run.intent_accuracy for run in records if run.intent_accuracy is not None]
         scores = scores_on_test(records)
         cells = [mean_and_sd(scores), mean_and_sd(intents), str(len(scores)), _size(records)]
-        rows.append([records[0].data, name.rpartition(": ")[2], *cells])
+        rows.append([records[0].data, key.name, *cells])
     columns = ["Corpus", "Model", "Test F1", "Intent accuracy", "Runs", "Parameters"]
     note = "Words only, with no pretrained vectors. ± is the sd over seeds."
     return Table("The tuned recipe", columns, rows, [note, *failures(runs)])
 
 
-def ablation_table(runs: Runs, title: str = "Ablation") -> Table:
+def ablation_table(runs: GroupedRuns, title: str = "Ablation") -> Table:
     """Validation F1 of the default, and the change when a part is left out."""
-    columns = by_column(runs)
+    columns = by_group(runs)
     defaults = [_valid_by_seed(column[DEFAULT]) for column in columns.values()]
     rows = [[DEFAULT, *(number(mean(list(each.values()))) for each in defaults), NOTHING]]
     for name in (name for name in next(iter(columns.values())) if name != DEFAULT):

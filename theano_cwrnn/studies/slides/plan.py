@@ -1,20 +1,21 @@
-"""The runs behind the slides of Vukotić et al. (2016). A row is named "column: model"."""
+"""The runs behind the slides of Vukotić et al. (2016). A key's group is its table's column."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
 from theano_cwrnn.corpus import Corpus
-from theano_cwrnn.lab.experiment import Plan
+from theano_cwrnn.lab.experiment import GroupedPlan
+from theano_cwrnn.lab.keys import Key
 from theano_cwrnn.lab.search import fresh_seeds
 from theano_cwrnn.lab.table import mean
-from theano_cwrnn.lab.trials.records import Record, Runs, best_on_validation
+from theano_cwrnn.lab.trials.records import GroupedRuns, Record, Runs, best_on_validation
 from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.settings import HISTORIES, Settings
-from theano_cwrnn.studies.thesis import published
+from theano_cwrnn.studies.slides import published
 
 ATIS, REFIT, FLIGHTS, MEDIA = "atis", "atis refitted", "sgd-flights", "MEDIA"
-ORDER = tuple(published.SLIDES[ATIS])  # the worst first, as claimed
+ORDER = tuple(published.SCORES[ATIS])  # the worst first, as claimed
 GATED_TWINS = {"cwrnn": "gru", "bi-cwrnn": "bi-gru", "dialog-bi-cwrnn": "dialog-bi-gru"}
 CLOCKWORK = tuple(GATED_TWINS)
 
@@ -24,6 +25,7 @@ CANDIDATES = tuple(product((3, 7), (0.005, 0.015)))
 
 SEARCH_PARTS = ("slides-search", "slides-clockwork-search")
 SEEDS_PARTS = ("slides-seeds", "slides-refit", "slides-clockwork")
+SPEED_PART = "slides-speed"
 
 Columns = Mapping[str, Runs]
 
@@ -33,10 +35,10 @@ def search_plan(
     models: Sequence[str],
     epochs: int = RECIPE.epochs,
     trials: int = len(CANDIDATES),
-) -> Plan:
+) -> GroupedPlan:
     """The first candidates for each model. A dialog-aware one takes its plain twin's choice."""
     return {
-        f"{corpus.name}: {model}": [
+        Key(corpus.name, model): [
             Trial(corpus, replace(RECIPE, model=model, window=window, lr=lr, epochs=epochs))
             for window, lr in CANDIDATES[:trials]
         ]
@@ -47,31 +49,33 @@ def search_plan(
 def seeds_plan(
     corpora: Iterable[Corpus],
     models: Sequence[str],
-    search: Runs,
+    search: GroupedRuns,
     seeds: int,
     epochs: int = RECIPE.epochs,
-) -> Plan:
+) -> GroupedPlan:
     """Fresh seeds at the search's choice, with every history where the system speaks too."""
     plan = {}
     for corpus, model in product(corpora, models):
-        best = best_on_validation(search[f"{corpus.name}: {plain_twin(model)}"]).settings
+        best = best_on_validation(search[Key(corpus.name, plain_twin(model))]).settings
         chosen = replace(best, model=model, epochs=epochs)
         rows = {model: chosen}
         if chosen.row.dialog_aware and any(s.turn and s.turn.prompt for s in corpus.train):
-            rows = {f"{model}, {kind}": replace(chosen, history=kind) for kind in HISTORIES}
+            rows = {with_history(model, kind): replace(chosen, history=kind) for kind in HISTORIES}
         for row, settings in rows.items():
             trials = [Trial(corpus, seeded) for seeded in fresh_seeds(settings, seeds)]
-            plan[f"{corpus.name}: {row}"] = trials
+            plan[Key(corpus.name, row)] = trials
     return plan
 
 
-def refit_plan(atis: Corpus, search: Runs, seeds: int, epochs: int = RECIPE.epochs) -> Plan:
+def refit_plan(
+    atis: Corpus, search: GroupedRuns, seeds: int, epochs: int = RECIPE.epochs
+) -> GroupedPlan:
     """The six rows again, trained on the validation sentences too, as the slides' were."""
     return {
-        row.replace(ATIS, REFIT): [
+        Key(REFIT, key.name): [
             replace(trial, settings=replace(trial.settings, refit=True)) for trial in trials
         ]
-        for row, trials in seeds_plan([atis], ORDER, search, seeds, epochs).items()
+        for key, trials in seeds_plan([atis], ORDER, search, seeds, epochs).items()
     }
 
 
@@ -80,13 +84,9 @@ def plain_twin(model: str) -> str:
     return model.removeprefix("dialog-")
 
 
-def by_column(runs: Runs) -> Columns:
-    """Each column's rows, without the column in their names."""
-    columns: dict[str, dict[str, Sequence[Record]]] = {}
-    for name, records in runs.items():
-        column, _, row = name.rpartition(": ")
-        columns.setdefault(column, {})[row] = records
-    return columns
+def with_history(model: str, kind: str) -> str:
+    """The name of a dialog-aware model's row, where several histories are tried."""
+    return f"{model}, {kind}"
 
 
 def by_model(rows: Runs) -> Runs:

@@ -4,13 +4,15 @@ from collections.abc import Collection
 from itertools import pairwise
 from statistics import median
 
+from theano_cwrnn.lab.keys import by_group
 from theano_cwrnn.lab.statistics.pairs import Pair, compare_pairs
 from theano_cwrnn.lab.statistics.significance import Effect
 from theano_cwrnn.lab.table import NOTHING, Table, mean_and_sd, number
 from theano_cwrnn.lab.timing import EpochTimes
-from theano_cwrnn.lab.trials.records import Runs, scores_on_test
+from theano_cwrnn.lab.trials.records import GroupedRuns, Runs, failures, scores_on_test
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.settings import HISTORIES
+from theano_cwrnn.studies.slides import published
 from theano_cwrnn.studies.slides.plan import (
     ATIS,
     CLOCKWORK,
@@ -20,12 +22,10 @@ from theano_cwrnn.studies.slides.plan import (
     ORDER,
     REFIT,
     Columns,
-    by_column,
     by_model,
     plain_twin,
+    with_history,
 )
-from theano_cwrnn.studies.thesis import published
-from theano_cwrnn.studies.thesis.tables import failures
 
 NOT_RUN = "not run"
 STEPS = [(better, worse) for worse, better in pairwise(ORDER)]
@@ -33,9 +33,9 @@ _TEST = ["95% interval", "p"]
 _PAIRED = "The paired test counts seeds, if there are several, and sentences."
 
 
-def slides_tables(runs: Runs, times: EpochTimes | None) -> dict[str, Table]:
+def slides_tables(runs: GroupedRuns, times: EpochTimes | None) -> dict[str, Table]:
     """Those that have rows, by their files' names. The slides' own table is first."""
-    columns = by_column(runs)
+    columns = by_group(runs)
     tables = {
         "slides": scores_table(runs),
         "slides_order": pairs_table("Each step of the claimed order", columns, STEPS),
@@ -46,12 +46,12 @@ def slides_tables(runs: Runs, times: EpochTimes | None) -> dict[str, Table]:
     return {name: table for name, table in tables.items() if table.rows}
 
 
-def scores_table(runs: Runs) -> Table:
+def scores_table(runs: GroupedRuns) -> Table:
     """The slides' six rows."""
-    columns = {column: by_model(rows) for column, rows in by_column(runs).items()}
+    columns = {column: by_model(rows) for column, rows in by_group(runs).items()}
     cells = {"Model": [MODELS[model].title for model in ORDER]}
     for column in dict.fromkeys([ATIS, REFIT, FLIGHTS, MEDIA, *columns]):
-        if cited := published.SLIDES.get(column):
+        if cited := published.SCORES.get(column):
             cells[f"Published {_title(column)}"] = [number(cited[model]) for model in ORDER]
         cells[_title(column)] = [_score(columns.get(column, {}), model) for model in ORDER]
     notes = []
@@ -73,7 +73,7 @@ def pairs_table(title: str, columns: Columns, pairs: Collection[Pair]) -> Table:
     """A family of tests on each corpus."""
     rows = []
     for column, runs in columns.items():
-        cited = published.SLIDES.get(ATIS if column == REFIT else column, {})
+        cited = published.SCORES.get(ATIS if column == REFIT else column, {})
         for (a, b), test in compare_pairs(by_model(runs), pairs).items():
             gain = number(cited[a] - cited[b], "+.2f") if a in cited else NOTHING
             rows.append([_title(column), MODELS[a].title, MODELS[b].title, gain, *test.cells()])
@@ -83,7 +83,7 @@ def pairs_table(title: str, columns: Columns, pairs: Collection[Pair]) -> Table:
 
 def history_gains(runs: Runs, model: str) -> dict[str, Effect]:
     """By row: what each history adds to the model's plain twin, corrected as one family."""
-    pairs = [(f"{model}, {kind}", plain_twin(model)) for kind in HISTORIES]
+    pairs = [(with_history(model, kind), plain_twin(model)) for kind in HISTORIES]
     return {row: gain for (row, _), gain in compare_pairs(runs, pairs).items()}
 
 

@@ -4,23 +4,31 @@ from collections.abc import Iterable
 from itertools import combinations
 from statistics import fmean
 
-from theano_cwrnn.lab.report.verdicts import Finding, Topic, Verdict, all_of, is_positive
+from theano_cwrnn.lab.keys import by_group
+from theano_cwrnn.lab.report.verdicts import (
+    Finding,
+    Topic,
+    Verdict,
+    against,
+    all_of,
+    is_positive,
+    within_reach,
+)
 from theano_cwrnn.lab.statistics.pairs import compare_pairs
 from theano_cwrnn.lab.statistics.significance import seed_test
 from theano_cwrnn.lab.timing import EpochTimes
-from theano_cwrnn.lab.trials.records import Runs, scores_on_test
+from theano_cwrnn.lab.trials.records import GroupedRuns, Runs, scores_on_test
 from theano_cwrnn.models import MODELS
-from theano_cwrnn.studies.slides.plan import ATIS, FLIGHTS, ORDER, REFIT, by_column, by_model
+from theano_cwrnn.studies.slides import published
+from theano_cwrnn.studies.slides.plan import ATIS, FLIGHTS, ORDER, REFIT, by_model, with_history
 from theano_cwrnn.studies.slides.tables import STEPS, history_gains
-from theano_cwrnn.studies.thesis import published
-from theano_cwrnn.studies.thesis.score_verdicts import against, within_reach
 
 PLAIN, DIALOG = ORDER[-2:]
 
 
-def slides_topics(runs: Runs, times: EpochTimes | None) -> list[Topic]:
+def slides_topics(runs: GroupedRuns, times: EpochTimes | None) -> list[Topic]:
     """The scores, then the four claims."""
-    columns = by_column(runs)
+    columns = by_group(runs)
     atis, refit, flights = (by_model(columns.get(name, {})) for name in (ATIS, REFIT, FLIGHTS))
     return [
         Topic(
@@ -62,7 +70,7 @@ def slides_topics(runs: Runs, times: EpochTimes | None) -> list[Topic]:
 
 
 def score(refit: Runs, model: str) -> Finding:
-    cited = published.SLIDES[ATIS][model]
+    cited = published.SCORES[ATIS][model]
     claim = f"The slides' {MODELS[model].title} scores {cited:.2f}"
     if not _repeated(refit, [model]):
         return Finding(claim)
@@ -97,11 +105,11 @@ def speed(times: EpochTimes | None, gru: str, lstm: str) -> Finding:
 
 def history(runs: Runs, description: str, kinds: Iterable[str]) -> Finding:
     claim = f"History {description} helps on {FLIGHTS}"
-    rows = [f"{DIALOG}, {kind}" for kind in kinds]
+    rows = [with_history(DIALOG, kind) for kind in kinds]
     if not _repeated(runs, [PLAIN, *rows]):
         return Finding(claim)
     kind = by_model({row: runs[row] for row in rows})[DIALOG][0].settings.history
-    gain = history_gains(runs, DIALOG)[f"{DIALOG}, {kind}"]
+    gain = history_gains(runs, DIALOG)[with_history(DIALOG, kind)]
     return Finding(claim, is_positive(gain), f'{gain}, with the history "{kind}"')
 
 

@@ -1,20 +1,32 @@
-"""What the thesis's chapter shows below its verdicts, and in which order."""
+"""The thesis's chapter of the report: its verdicts, then what each section shows."""
 
 from collections.abc import Iterator
 
-from matplotlib.figure import Figure
-
-from theano_cwrnn.lab.statistics import pairs
-from theano_cwrnn.lab.table import Table
+from theano_cwrnn.lab.report.chapter import Chapter, Exhibit
+from theano_cwrnn.lab.report.tables import settings_table
+from theano_cwrnn.lab.report.verdicts import summary_of_scores
+from theano_cwrnn.lab.results import Results
+from theano_cwrnn.lab.trials.records import only
 from theano_cwrnn.settings import THESIS
-from theano_cwrnn.studies.thesis import figures, published
-from theano_cwrnn.studies.thesis import report_tables as tables
-from theano_cwrnn.studies.thesis import tables as thesis
+from theano_cwrnn.studies.thesis import figures, published, report_tables, tables
 from theano_cwrnn.studies.thesis.claims import COMPARED, claim_tables
-from theano_cwrnn.studies.thesis.evidence import Evidence, only
+from theano_cwrnn.studies.thesis.design_verdicts import design_topics
+from theano_cwrnn.studies.thesis.evidence import Evidence
+from theano_cwrnn.studies.thesis.score_verdicts import PUBLISHED_ORDER, score, score_topics
 from theano_cwrnn.studies.thesis.sensitivity import trends_table
+from theano_cwrnn.studies.thesis.twins import table_5_11
 
-Exhibit = tuple[str, Table | Figure]  # a table with its file's name, or a figure with its caption
+
+def chapter(results: Results) -> Chapter:
+    evidence = Evidence.read(results)
+    return Chapter(
+        "The thesis: clockwork RNNs",
+        "D. Georgiadou, Statistical Methods for Dialogue Systems (2017), by the thesis's recipe.",
+        score_topics(evidence) + design_topics(evidence.claims),
+        sections(evidence),
+        summary_of_scores([score(evidence, model) for model in PUBLISHED_ORDER], "ATIS"),
+        {"scores": figures.score_distributions(evidence)},
+    )
 
 
 def sections(evidence: Evidence) -> dict[str, list[Exhibit]]:
@@ -39,25 +51,25 @@ def _scores(evidence: Evidence) -> Iterator[Exhibit]:
         caption = "Every run's test F1, against the published score."
         yield caption, figures.score_distributions(evidence)
     if evidence.seeds:
-        yield "table_5_9", tables.table_5_9(evidence)
+        yield "table_5_9", report_tables.table_5_9(evidence)
 
 
 def _ranks(evidence: Evidence) -> Iterator[Exhibit]:
     if variants := only(evidence.seeds, published.TABLE_5_9):
-        yield "table_5_10", thesis.table_5_10(variants)
+        yield "table_5_10", tables.table_5_10(variants)
     if len(variants) > 1:
-        yield "order", tables.order_table(evidence)
+        yield "order", report_tables.order_table(evidence)
 
 
 def _twins(evidence: Evidence) -> Iterator[Exhibit]:
     if evidence.seeds:
-        yield "table_5_11", pairs.table_5_11(evidence.seeds)
+        yield "table_5_11", table_5_11(evidence.seeds)
 
 
 def _search(evidence: Evidence) -> Iterator[Exhibit]:
     if evidence.search:
-        yield "settings", tables.settings_table(evidence.search)
-        yield "selection", tables.selection_table(evidence)
+        yield "settings", settings_table(evidence.search)
+        yield "selection", report_tables.selection_table(evidence)
     if shown := only(evidence.search, COMPARED):
         yield "Figure 5.3: test F1 against each hyper-parameter.", figures.figure_5_3(shown)
         yield "figure_5_3", trends_table(shown)
@@ -65,12 +77,12 @@ def _search(evidence: Evidence) -> Iterator[Exhibit]:
 
 def _folds(evidence: Evidence) -> Iterator[Exhibit]:
     if evidence.folds:
-        yield "folds", tables.folds_table(evidence)
+        yield "folds", report_tables.folds_table(evidence)
 
 
 def _readings(evidence: Evidence) -> Iterator[Exhibit]:
     if evidence.readings:
-        yield "readings", thesis.readings_table(evidence.readings)
+        yield "readings", tables.readings_table(evidence.readings)
 
 
 def _curves(evidence: Evidence) -> Iterator[Exhibit]:
@@ -95,4 +107,4 @@ def _claims(evidence: Evidence) -> Iterator[Exhibit]:
 
 def _errors(evidence: Evidence) -> Iterator[Exhibit]:
     if evidence.scores("cwrnn"):
-        yield "errors", tables.errors_table(evidence)
+        yield "errors", report_tables.errors_table(evidence)

@@ -1,6 +1,5 @@
 """All that the thesis's chapter is drawn from."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from theano_cwrnn.lab.results import Results
@@ -34,8 +33,3 @@ class Evidence:
     def peaks(self, model: str) -> list[float]:
         """Each trial's best test F1 at any epoch. Optimistic: the test set does the choosing."""
         return [max(trial.test_curve) for trial in self.search.get(model, []) if trial.test_curve]
-
-
-def only(runs: Runs, rows: Iterable[str]) -> Runs:
-    """Those of the rows that have run."""
-    return {row: runs[row] for row in rows if row in runs}

@@ -1,7 +1,5 @@
 """Measuring a network from inside: its cost by modules, and how far back its gradient reaches."""
 
-import time
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +9,7 @@ from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.inference.encoding import spans_of
 from theano_cwrnn.lab.experiment import Experiment, Plan, refuse_crashes
 from theano_cwrnn.lab.search import fresh_seeds
-from theano_cwrnn.lab.timing import EpochTimes
+from theano_cwrnn.lab.timing import time_in_turns
 from theano_cwrnn.layers.heads import word_losses
 from theano_cwrnn.network import Network
 from theano_cwrnn.settings import Settings, doubling_periods
@@ -53,21 +51,8 @@ def module_costs(corpus: Corpus, most: int, passes: int) -> list[ModuleCost]:
             multiply_adds(trainer.learner.network, times),
             timed,
         )
-        for trainer, timed in zip(trainers, _time_in_turns(trainers, passes), strict=True)
+        for trainer, timed in zip(trainers, time_in_turns(trainers, passes), strict=True)
     ]
-
-
-def epoch_times(corpus: Corpus, rows: Sequence[Settings], passes: int) -> EpochTimes:
-    """Each model, after a pass to warm up. The conditions are the sizes that all of them share."""
-    trainers = {s.model: Trainer(s, corpus.vocabulary, corpus.train, corpus.valid) for s in rows}
-    seconds = _time_in_turns(list(trainers.values()), 1 + passes)
-    sizes = {n: {getattr(s, n) for s in rows} for n in ("window", "embedding", "hidden", "batch")}
-    shared = [f"{name} {values.pop()}" for name, values in sizes.items() if len(values) == 1]
-    return EpochTimes(
-        ", ".join([corpus.title, *shared]),
-        {model: trainer.learner.network.parameter_count for model, trainer in trainers.items()},
-        {model: timed[1:] for model, timed in zip(trainers, seconds, strict=True)},
-    )
 
 
 def multiply_adds(network: Network, times: np.ndarray) -> float:
@@ -75,20 +60,6 @@ def multiply_adds(network: Network, times: np.ndarray) -> float:
     constants, (n_in, _) = network.constants, network.parameters["W"].shape
     firing = (times[:, None] % constants["periods"] == 0).mean(axis=0)
     return float(firing @ (n_in + constants["mask"].sum(axis=0)))
-
-
-def _time_in_turns(trainers: Sequence[Trainer], passes: int) -> list[list[float]]:
-    """Each trainer's seconds. They take turns, so that a noisy moment hits all alike."""
-    rounds = [[round(_time_a_pass(trainer), 4) for trainer in trainers] for _ in range(passes)]
-    return list(map(list, zip(*rounds, strict=True)))
-
-
-def _time_a_pass(trainer: Trainer) -> float:
-    trainer.compile()
-    weights, sentences = trainer.start().weights, trainer.learner.shuffled(1)
-    began = time.perf_counter()
-    trainer.learner.engine.train(weights, sentences)
-    return time.perf_counter() - began
 
 
 def gradient_by_distance(settings: Settings, farthest: int, n_words: int = 100) -> list[float]:

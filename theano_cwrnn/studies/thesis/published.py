@@ -1,8 +1,10 @@
 """Published test F1 scores. All are cited; none was measured here.
 
-Those before `SLIDES` are on ATIS, from D. Georgiadou, "Statistical Methods for Dialogue Systems",
+They are on ATIS, from D. Georgiadou, "Statistical Methods for Dialogue Systems",
 M.Sc. thesis, Technical University of Crete, 2017.
 """
+
+from theano_cwrnn.lab.trials.records import Record
 
 TABLE_5_9 = {
     "conv-cwrnn": 95.44,
@@ -40,16 +42,8 @@ VANILLA = {"elman": 94.98, "hybrid": 95.06, "bi-rnn": 94.73}
 
 SCORES = TABLE_5_9 | VANILLA
 
-# V. Vukotić, C. Raymond and G. Gravier, "A step beyond local observations with a dialog aware
-# bidirectional GRU network for Spoken Language Understanding", slides, Interspeech 2016.
-_SLIDES_ROWS = ("elman", "lstm", "bi-lstm", "gru", "bi-gru", "dialog-bi-gru")
-SLIDES = {
-    "atis": dict(zip(_SLIDES_ROWS, (94.63, 95.12, 95.23, 95.43, 95.53, 95.54), strict=True)),
-    "MEDIA": dict(zip(_SLIDES_ROWS, (78.46, 81.54, 83.07, 83.15, 83.63, 83.89), strict=True)),
-}
 
-
-def score(model: str, recipe: str, corpus: str) -> float | None:
-    """From the slides for their recipe, and else from the thesis."""
-    source = SLIDES if recipe == "slides" else {"atis": SCORES}
-    return source.get(corpus, {}).get(model)
+def score(record: Record) -> float | None:
+    """For a run's model, on ATIS. The recipe ``slides`` answers to another publication."""
+    comparable = record.corpus == "atis" and record.settings.recipe != "slides"
+    return SCORES.get(record.settings.model) if comparable else None

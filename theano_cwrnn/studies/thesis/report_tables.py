@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
 
 from theano_cwrnn.lab.report.verdicts import Verdict, is_positive
-from theano_cwrnn.lab.search import searched_settings
 from theano_cwrnn.lab.statistics.pairs import chunks_of, compare_pairs
 from theano_cwrnn.lab.statistics.variation import (
     expected_best,
@@ -15,22 +13,20 @@ from theano_cwrnn.lab.statistics.variation import (
     sentence_interval,
 )
 from theano_cwrnn.lab.table import NOTHING, Table, mean, mean_and_sd, number
-from theano_cwrnn.lab.trials.records import Record, Runs, best_on_validation, scores_on_test
+from theano_cwrnn.lab.trials.records import Record, best_on_validation, only, scores_on_test
 from theano_cwrnn.models import MODELS
-from theano_cwrnn.studies.thesis import published
-from theano_cwrnn.studies.thesis import tables as thesis
-from theano_cwrnn.studies.thesis.evidence import MESNIL_TRIALS, Evidence, only
+from theano_cwrnn.studies.thesis import published, tables
+from theano_cwrnn.studies.thesis.evidence import MESNIL_TRIALS, Evidence
 from theano_cwrnn.studies.thesis.score_verdicts import PUBLISHED_ORDER, by_selection
 
 ERRORS_SHOWN = 12
-_SETTINGS_SHOWN = ("window", "embedding", "lr", "filter_width", "drop_rate", "drop_layers")
 _SELECTED = {Verdict.HOLDS: "yes", Verdict.WITHIN_NOISE: "perhaps", Verdict.DOES_NOT_HOLD: "no"}
 
 
 def table_5_9(evidence: Evidence) -> Table:
     """The experiment's table for all nine models, with intervals and the run on Theano."""
     runs = only(evidence.seeds, published.SCORES)
-    table, rows = thesis.table_5_9(runs), []
+    table, rows = tables.table_5_9(runs), []
     for (model, records), row in zip(runs.items(), table.rows, strict=True):
         on_theano = evidence.theano.get(model, [])
         seeds = {run.settings.seed for run in on_theano}
@@ -61,21 +57,6 @@ def order_table(evidence: Evidence) -> Table:
     columns = ["A", "B", "Published A − B", "Our A − B", "95% interval", "p", "A beats B"]
     note = "The paired test counts seeds and sentences. p has Holm's correction."
     return Table("The order of the variants, pair by pair", columns, rows, [note])
-
-
-def settings_table(search: Runs) -> Table:
-    """What the search chose."""
-    used = {row: searched_settings(trials[0].settings) for row, trials in search.items()}
-    names = [n for n in _SETTINGS_SHOWN if any(n in searched for searched in used.values())]
-    rows = []
-    for row, trials in search.items():
-        if finished := [trial for trial in trials if trial.finished]:
-            best = best_on_validation(finished)
-            values = [str(getattr(best.settings, n)) if n in used[row] else NOTHING for n in names]
-            tally = [number(best.valid_f1), str(len(trials)), str(len(trials) - len(finished))]
-            rows.append([best.settings.row.title, best.data, *values, *tally])
-    columns = ["Model", "Corpus", *names, "Validation F1", "Trials", "Failed"]
-    return Table("The settings chosen on validation", columns, rows)
 
 
 def selection_table(evidence: Evidence) -> Table:
@@ -132,15 +113,6 @@ def errors_table(evidence: Evidence) -> Table:
     columns = ["Gold label", "Predicted", *(MODELS[model].title for model in runs)]
     note = "Test words a run. Each run keeps only its commonest errors, so these are lower bounds."
     return Table("The commonest errors", columns, rows, [note])
-
-
-def provenance_table(parts: dict[str, Any]) -> Table:
-    """What made each part."""
-    rows = [
-        [part, made["command"], made["commit"], ", ".join(map(" ".join, made["versions"].items()))]
-        for part, made in parts.items()
-    ]
-    return Table("Where the results came from", ["Part", "Command", "Commit", "Versions"], rows)
 
 
 def _interval(records: Sequence[Record]) -> str:

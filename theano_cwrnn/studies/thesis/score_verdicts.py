@@ -5,20 +5,26 @@ from itertools import combinations
 from statistics import fmean
 
 from theano_cwrnn.corpus.text_files import counted
-from theano_cwrnn.lab.report.verdicts import Finding, Topic, Verdict, all_of, is_positive, reaches
+from theano_cwrnn.lab.report.verdicts import (
+    Finding,
+    Topic,
+    Verdict,
+    against,
+    all_of,
+    is_positive,
+    reaches,
+    within_reach,
+)
 from theano_cwrnn.lab.statistics.pairs import compare_pairs
 from theano_cwrnn.lab.statistics.variation import (
     COLLAPSE,
-    contenders,
     extrapolated_best,
-    seed_margin,
 )
-from theano_cwrnn.lab.table import mean_and_sd
-from theano_cwrnn.lab.trials.records import scores_on_test
+from theano_cwrnn.lab.trials.records import only, scores_on_test
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.studies.thesis import published
 from theano_cwrnn.studies.thesis.claims import COMPARED
-from theano_cwrnn.studies.thesis.evidence import MESNIL_TRIALS, Evidence, only
+from theano_cwrnn.studies.thesis.evidence import MESNIL_TRIALS, Evidence
 from theano_cwrnn.studies.thesis.readings import MODELS_READ
 from theano_cwrnn.studies.thesis.sensitivity import HYPERPARAMETERS, trends
 
@@ -153,12 +159,3 @@ def unpredictability(evidence: Evidence) -> Finding:
     verdict = Verdict.DOES_NOT_HOLD if clearest.significant else Verdict.WITHIN_NOISE
     trend = f"{MODELS[model].title}'s {HYPERPARAMETERS[name].lower()}"
     return Finding(claim, verdict, f"Strongest correlation, {trend}: {clearest}")
-
-
-def within_reach(target: float, scores: Sequence[float], spread: Sequence[float]) -> Verdict:
-    lucky_seed = fmean(contenders(scores)) + seed_margin(contenders(spread))
-    return reaches(target, surely=fmean(scores), perhaps=lucky_seed)
-
-
-def against(cited: float, scores: Sequence[float]) -> str:
-    return f"{mean_and_sd(scores)} ({fmean(scores) - cited:+.2f})"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from theano_cwrnn.lab.table import NOTHING, Table, mean, mean_and_sd, number
-from theano_cwrnn.lab.trials.records import Record, Runs, scores_on_test
+from theano_cwrnn.lab.trials.records import Record, Runs, failures, scores_on_test
 from theano_cwrnn.models import MODELS
 from theano_cwrnn.readings import DEPARTURES
 from theano_cwrnn.studies.thesis import published
@@ -85,15 +85,6 @@ def notes_on(runs: Runs) -> list[str]:
     ]
     departures = DEPARTURES if settings.recipe == "thesis" else ()
     return [*method, *(f"Departure: {text}" for text in departures), *failures(runs)]
-
-
-def failures(runs: Runs) -> list[str]:
-    return [
-        f"Left out: {name}, seed {record.settings.seed}, {record.status}. {record.problem}"
-        for name, records in runs.items()
-        for record in records
-        if not record.finished
-    ]
 
 
 def _data(runs: Runs) -> str:

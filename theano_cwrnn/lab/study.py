@@ -1,0 +1,105 @@
+"""What a study is made of: experiments to reproduce, parts to commit, and a chapter."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from theano_cwrnn.corpus import Corpus, load_corpus
+from theano_cwrnn.lab.experiment import AnyPlan, Experiment, refuse_crashes
+from theano_cwrnn.lab.results import Results
+from theano_cwrnn.lab.table import Table
+from theano_cwrnn.lab.trials.records import AnyRuns, Record
+from theano_cwrnn.versions import commit
+
+if TYPE_CHECKING:
+    from theano_cwrnn.lab.report.chapter import Chapter
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked of an experiment."""
+
+    experiment: Experiment
+    results: Results
+    seeds: int
+    epochs: int
+    trials: int
+
+    def corpora(self, *others: str) -> list[Corpus]:
+        """ATIS with these named corpora, or whatever other data was asked for alone."""
+        corpus = self.experiment.corpus
+        return [corpus, *map(load_corpus, others if corpus.name == "atis" else ())]
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """What an experiment found, for the command to print and to write as ``table.json``."""
+
+    plan: AnyPlan
+    table: Table
+    extra: Mapping[str, Any] = field(default_factory=dict)  # further fields of table.json
+    other_tables: Sequence[Table] = ()  # printed first
+    faults: Sequence[str] | None = None  # a check has them, and passes if they are empty
+    committed: AnyRuns | None = None  # what the table shows, if nothing was trained
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    """An experiment as a command, with its options' defaults.
+
+    ``run`` is given a `Request`. Its docstring is the help, and its further parameters are options.
+    """
+
+    run: Callable[..., Conclusion]
+    epochs: int
+    seeds: int = 3
+
+
+@dataclass(frozen=True)
+class Part:
+    """A step of ``make study``: a plan whose records are committed, a measurement, or both."""
+
+    plan: Callable[[Experiment, Results], AnyPlan] | None = None
+    measure: Callable[[Experiment, Results], None] | None = None  # writes a file of its own
+    paired: bool = False  # keep each sentence's counts, which a paired test needs
+    on_theano: bool = False
+
+    def run(self, name: str, experiment: Experiment, results: Results, command: str) -> None:
+        """Replace this part of the results."""
+        runs = refuse_crashes(experiment.run(self.plan(experiment, results))) if self.plan else None
+        if self.measure:
+            self.measure(experiment, results)
+        if runs is None:
+            results.note_provenance(name, command, [commit()])
+        else:
+            results.write(name, runs, command, detail=self.paired)
+
+
+@dataclass(frozen=True)
+class Study:
+    """A package. Each module is imported when needed, so that help waits for no Matplotlib."""
+
+    package: str
+
+    @property
+    def experiments(self) -> Mapping[str, Reproduction]:
+        return dict(self._module("experiments").EXPERIMENTS)
+
+    @property
+    def parts(self) -> Mapping[str, Part]:
+        """In the order in which they must run."""
+        return dict(self._module("parts").PARTS)
+
+    @property
+    def chapter(self) -> Callable[[Results], "Chapter"]:
+        return self._module("chapter").chapter  # type: ignore[no-any-return]
+
+    def published_score(self, record: Record) -> float | None:
+        """The F1 published for such a run. A study with no publication needs no module for it."""
+        cites = find_spec(f"{self.package}.published")
+        return self._module("published").score(record) if cites else None
+
+    def _module(self, name: str) -> Any:
+        return import_module(f"{self.package}.{name}")

@@ -1,0 +1,68 @@
+"""The thesis's parts of ``make study``."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from theano_cwrnn.corpus import load_corpus
+from theano_cwrnn.lab.experiment import Experiment, Plan
+from theano_cwrnn.lab.results import Results
+from theano_cwrnn.lab.study import Part
+from theano_cwrnn.lab.trials.records import best_on_validation
+from theano_cwrnn.lab.trials.trial import Trial
+from theano_cwrnn.settings import THESIS, Settings
+from theano_cwrnn.studies.thesis import published
+from theano_cwrnn.studies.thesis.claims import COMPARED
+from theano_cwrnn.studies.thesis.readings import alternatives
+from theano_cwrnn.studies.thesis.recall import recall_plan
+
+TRIALS, FOLDS = 20, 5
+SEEDS, SEEDS_A_CLAIM, SEEDS_A_READING = 5, 3, 2
+
+
+def chosen(results: Results) -> dict[str, Settings]:
+    """Each model's settings, as the committed search chose them on validation."""
+    search = results.read("search")
+    return {model: best_on_validation(trials).settings for model, trials in search.items()}
+
+
+def _search(experiment: Experiment, _: Results) -> Plan:
+    return experiment.search([Settings(model, "thesis") for model in published.SCORES], TRIALS)
+
+
+def _seeds(experiment: Experiment, results: Results) -> Plan:
+    return experiment.repeat(chosen(results), SEEDS)
+
+
+def _readings(experiment: Experiment, results: Results) -> Plan:
+    return experiment.repeat(alternatives(chosen(results)), SEEDS_A_READING)
+
+
+def _folds(experiment: Experiment, results: Results) -> Plan:
+    best = chosen(results)
+    plan: dict[str, Sequence[Trial]] = {}
+    for fold in range(FOLDS):
+        rows = {f"{model}, fold {fold}": best[model] for model in COMPARED}
+        plan |= replace(experiment, corpus=load_corpus("atis", fold=fold)).repeat(rows, 1)
+    return plan
+
+
+def _claims(experiment: Experiment, results: Results) -> None:
+    from theano_cwrnn.studies.thesis.probes import measure_claims  # imports the compiler
+
+    plan = recall_plan(SEEDS_A_CLAIM, THESIS.epochs)
+    measure_claims(experiment, plan, SEEDS_A_CLAIM).write(results.folder)
+
+
+def _theano(experiment: Experiment, results: Results) -> Plan:
+    best = chosen(results)
+    return experiment.repeat({model: best[model] for model in published.TABLE_5_9}, 1)
+
+
+PARTS = {
+    "search": Part(_search),
+    "seeds": Part(_seeds, paired=True),
+    "readings": Part(_readings),
+    "folds": Part(_folds),
+    "claims": Part(measure=_claims),
+    "theano": Part(_theano, on_theano=True),
+}
