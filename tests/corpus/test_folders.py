@@ -33,10 +33,8 @@ def load(tmp_path):
         "a.yml more/b.yml more/still/c.txt",
         "book_train.yml greet.yml",
         "book_train.txt greet.txt",
-        "book_train.txt test_drive.txt greet.txt",
         "book_train.yml cancel_train.yml",
-        "book_train.yml test_drive.yml",
-        "book_train.yml book_test.yml greet.yml",
+        "fastest_route.yml greet.yml protests.yml",
         "book_train/nlu.yml greet/nlu.yml",
         "hotel.yml train.yml",
         "greet.yml license_plate.yml",
@@ -57,6 +55,10 @@ def test_topics_and_subfolders_are_read_as_one(names, load):
         ["wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated"],
         ["train/a.txt train/more/b.txt", "test/c.txt"],
         ["v1/eng.train", "v1/eng.testa", "v1/eng.testb"],
+        ["train.yml", "test_gold.yml"],
+        ["flights_train.yml", "heldout_test.yml"],
+        ["trainset.txt", "devset.txt", "testset.txt"],
+        ["trainGold.txt", "testGold.txt"],
         ["x/train.txt", "y/test.txt"],
     ],
 )
@@ -108,3 +110,41 @@ def test_a_rasa_project_is_read_from_its_data_folder(load):
 def test_dialogues_of_two_subfolders_stay_apart_though_their_files_share_a_name(load, tmp_path):
     load("", dict.fromkeys(["a/x.txt", "b/x.txt"], "# dialogue = 1\nhi O\n"))
     assert len({sentence.turn.dialogue for sentence in load_contents(tmp_path).sentences}) == 2
+
+
+def test_a_folder_called_tests_is_the_test_split(load):
+    assert load("data/a.txt tests/x.txt")[0] == ["data/a.txt", "tests/x.txt"]
+
+
+def test_a_tests_folder_of_stories_is_passed_over(load):
+    assert load("data/nlu.yml", {"tests/test_stories.yml": RULES})[0] == ["data/nlu.yml"]
+
+
+@pytest.mark.parametrize(
+    ("others", "leak"),
+    [
+        ("ner_train.txt extra.txt", "gold_test.txt"),
+        ("book_train.yml greet.yml", "book_test.yml"),
+        ("nlu.yml dev.yml", "gold_test.yml"),
+        ("nlu.yml test.yml", "my_dev.yml"),
+        ("train/a.txt test/b.txt", "train/old_test.txt"),
+        ("a.txt", "held-out.txt"),
+        ("a.txt", "train_and_test.txt"),
+    ],
+)
+def test_what_may_be_test_data_is_never_trained_on(others, leak, load):
+    with pytest.raises(UserError, match=f"name, {leak} may be test .* folders called train"):
+        load(f"{others} {leak}")
+
+
+@pytest.mark.parametrize("others", ["book_train.yml", "book_train.yml greet.yml"])
+def test_only_its_intent_shows_a_test_to_be_a_topic(others, load):
+    nlu = "nlu:\n- intent: {}\n  examples: |\n    - a spin\n"
+    splits, _ = load(others, {"test_drive.yml": nlu.format("book_test_drive")})
+    assert splits == [f"{others} test_drive.yml"]
+    with pytest.raises(UserError, match="may be test"):
+        load(others, {"test_drive.yml": nlu.format("drive")})
+
+
+def test_a_folder_of_test_files_alone_is_read_as_one(load):
+    assert load("a_test.txt b_test.txt")[0] == ["a_test.txt b_test.txt"]

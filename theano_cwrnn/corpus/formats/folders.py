@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from theano_cwrnn.corpus.formats.parallel import parallel_files
-from theano_cwrnn.corpus.formats.roles import SPLITS, splits_named, topic
+from theano_cwrnn.corpus.formats.roles import SPLITS, held_out, splits_named, topic
 from theano_cwrnn.corpus.text_files import decode, read_bytes
 from theano_cwrnn.errors import UserError
 
@@ -16,6 +16,7 @@ NOT_DATA = re.compile(
     re.IGNORECASE,
 )
 YAML = (".yml", ".yaml")
+INTENT = re.compile(r"""\bintent["']? *: *["']?([^\s"',]+)""")
 MOST_NAMED = 20  # in one remark
 
 Files = list[Path]
@@ -23,6 +24,27 @@ Files = list[Path]
 
 def files_by_split(folder: Path, encoding: str) -> tuple[dict[str, Files], list[str]]:
     """The files to read, and remarks that name all the rest."""
+    splits, remarks = _sorted_by_name(folder, encoding)
+    shared = len(Path(os.path.commonpath([f for fs in splits.values() for f in fs])).parts)
+    training = splits.get("train", [])
+    leaks = [
+        file
+        for file in training
+        if any(
+            held_out(name) and not _is_topic(name, file, encoding) for name in file.parts[shared:]
+        )
+    ]
+    # A folder of nothing but test files has no training data for them to leak into.
+    if leaks and (len(splits) > 1 or leaks != training):
+        raise UserError(
+            f"{folder}: by its name, {_listed(leaks, folder)} may be test or validation data, but "
+            "would be trained on. Put the files in folders called train, dev and test, or rename "
+            "what is training data."
+        )
+    return splits, remarks
+
+
+def _sorted_by_name(folder: Path, encoding: str) -> tuple[dict[str, Files], list[str]]:
     others: Files = []
     files = list(_data_files(folder, encoding, others, set()))
     remarks = [f"{folder}: passed over {_listed(others, folder)}, as not data."] if others else []
@@ -32,7 +54,7 @@ def files_by_split(folder: Path, encoding: str) -> tuple[dict[str, Files], list[
         entries = defaultdict[Path, Files](list)
         for file in files:
             entries[folder.joinpath(*file.relative_to(folder).parts[:depth])].append(file)
-        if not (chosen := _named_splits(folder, entries, top=depth == 1)):
+        if not (chosen := _named_splits(folder, entries, encoding, top=depth == 1)):
             continue
         splits = {split: entries[entry] for split, entry in chosen.items()}
         rest = [entry for entry in entries if entry not in chosen.values()]
@@ -96,7 +118,23 @@ def _is_yaml_with_no_examples(file: Path, encoding: str) -> bool:
     return not all(re.search(rf"(?i)\b{key}[\"']? *:", text) for key in ("intent", "examples"))
 
 
-def _named_splits(folder: Path, entries: dict[Path, Files], *, top: bool) -> dict[str, Path]:
+def _intents(files: Files, encoding: str) -> set[str]:
+    """Those of Rasa's files, found without parsing them."""
+    texts = (decode(read_bytes(f), f, encoding) for f in files if f.suffix.lower() in YAML)
+    return {intent for text in texts for intent in INTENT.findall(text)}
+
+
+def _is_topic(name: str, file: Path, encoding: str) -> bool:
+    """As ``test_drive.yml`` is, if it holds an intent such as ``book_test_drive``."""
+    about = topic(name)
+    return bool(about) and any(
+        held_out(i) and about in topic(i) for i in _intents([file], encoding)
+    )
+
+
+def _named_splits(
+    folder: Path, entries: dict[Path, Files], encoding: str, *, top: bool
+) -> dict[str, Path]:
     """Nothing if the names are those of topics, as ``book_train.yml`` is beside ``greet.yml``."""
     named = {entry: found[0] for entry in entries if len(found := splits_named(entry.name)) == 1}
     by_topic = all(file.suffix.lower() in YAML for files in entries.values() for file in files)
@@ -104,6 +142,9 @@ def _named_splits(folder: Path, entries: dict[Path, Files], *, top: bool) -> dic
     # A name that says more than its split is borne out by another split of the same name.
     sure = {name for name, _ in topics if not name or sum((name, s) in topics for s in SPLITS) > 1}
     all_named = len(named) == len(entries)
+    if by_topic and all_named and len(set(named.values())) == len(named) > 1:
+        # Splits have intents in common, and topics do not.
+        by_topic = not set.intersection(*(_intents(files, encoding) for files in entries.values()))
     if by_topic or len(set(named.values())) < 2 or not (sure or all_named):
         kept = sure if all_named else {""}
         named = {entry: split for entry, split in named.items() if topic(entry.name) in kept}

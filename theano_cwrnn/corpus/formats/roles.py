@@ -23,7 +23,7 @@ ROLES = {role: names.split() for role, names in _NAMES.items()}
 _SPLITS = {
     "train": r"train(ing)?",
     "valid": r"dev(el(opment)?)?|valid(ation)?|(?<![a-z])val|testa",
-    "test": r"(?<!la)(?<!con)test(ing|b)?",
+    "test": r"(?<!la)(?<!con|pro|fas|hot)(?<!grea|shor)test(ing|b|s)?",
 }
 SPLITS = tuple(_SPLITS)
 
@@ -35,7 +35,15 @@ def named(role: str, names: Sequence[str]) -> list[int]:
 
 def splits_named(name: str) -> list[str]:
     """The splits that a name such as ``wnut17train.conll`` or ``dev`` speaks of."""
-    return [split for split in SPLITS if re.search(f"({_SPLITS[split]})(?![a-z])", name.lower())]
+    words = re.sub(r"(?=[A-Z][a-z])", " ", name).lower()
+    return [s for s in SPLITS if re.search(f"({_SPLITS[s]})(data)?(sets?)?(?![a-z])", words)]
+
+
+def held_out(name: str) -> bool:
+    """Whether a name may mean data that is kept from training. ``train_dev`` does not."""
+    splits = splits_named(name)
+    unsure = re.search(r"h[eo]ld[\W_]?out|(?<![a-z])eval(uation)?(?![a-z])", name.lower())
+    return "test" in splits or ("train" not in splits and bool(splits or unsure))
 
 
 def topic(name: str) -> str:
