@@ -178,3 +178,36 @@ def test_a_slot_may_be_called_as_its_word_is(read):
     span = {"start": 0, "end": 4, "label": "time", "type": "span"}
     records = "\n".join(marked(word, span) for word in ("time", "noon", "dusk"))
     assert [s.labels for s in read(records)] == [("B-time",)] * 3
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"entity": "Faro", "name": "city"},
+        {"entity": "Faro, Portugal", "type": "city"},
+        {"labels": ["Faro"], "type": "city"},
+        {"slot": "FARO (town)", "class": "city"},
+        {"name": "Faro", "type": "city"},
+    ],
+)
+def test_a_mention_is_not_the_slot_under_any_key(fields, read):
+    assert read(marked("to Faro", {"start": 3, "end": 7, **fields}))[0].labels == ("O", "B-city")
+
+
+@pytest.mark.parametrize(("words", "more"), [("Faro", {"sort": "city"}), ("Faro Rome Oslo", {})])
+def test_spans_with_a_mention_and_no_known_slot_are_refused(words, more, read):
+    records = "\n".join(
+        marked(w, {"start": 0, "end": 4, "entity": w, **more}) for w in words.split()
+    )
+    with pytest.raises(UserError, match=r"line 1: .*'entity' repeats the marked words"):
+        read(records)
+    assert read(records.replace("entity", "slot"))[0].labels == ("B-Faro",)
+
+
+@pytest.mark.parametrize(
+    ("words", "more"), [("date", {"id": "a"}), ("date date date noon", {"type": "span"})]
+)
+def test_a_slot_that_often_equals_its_word_is_read(words, more, read):
+    span = {"start": 0, "end": 4, "label": "date", **more}
+    sentences = read("\n".join(marked(word, span) for word in words.split()))
+    assert {sentence.labels for sentence in sentences} == {("B-date",)}

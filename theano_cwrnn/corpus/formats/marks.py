@@ -1,5 +1,6 @@
 """Read JSON's marks as spans, however the tool that made them names and counts things."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
@@ -17,8 +18,10 @@ START = ("start", "start_offset", "start_char", "begin")
 END = ("end", "end_offset", "end_char", "exclusive_end")
 SLOT = (
     "slot", "label", "labels", "entity", "type", "tag",
-    "slot_name", "entity_type", "entity_group", "category", "class",
+    "slot_name", "entity_type", "entity_group", "category", "class", "name",
 )  # fmt: skip
+NEVER_SLOT = ("id", "text", "value", "role", "answer", *START, *END)
+FEW_SLOTS = 2  # that may be called as their words are, in a small file
 DECLINED = ("reject", "ignore")  # Prodigy's answers
 SAMPLE_MARKS = 200
 MALFORMED = (AttributeError, KeyError, TypeError, ValueError)
@@ -83,23 +86,35 @@ class MarkReader:
 
     def _find_parts(self, keys: tuple[str, ...]) -> Callable[[Any], Any]:
         rivals = tuple(key for key in SLOT if key in keys) or SLOT[:1]
-        return itemgetter(*_edge_keys(keys), self._slot_key(rivals) if rivals[1:] else rivals[0])
+        return itemgetter(*_edge_keys(keys), self._slot_key(rivals))
 
     def _find_slot_key(self, rivals: tuple[str, ...]) -> str:
         """Some tools call the slot "entity", and others give that name to the marked words."""
         texts = self._reread(Collector(self._found.path, self._found.reading))
         alike = (
-            (mark, _mentions(text, offsets))
+            (mark, mentions(text, *offsets[:2]))
             for text, marks in texts
             for mark in marks
             if type(mark) is dict and mark.keys() >= set(rivals)
             for offsets in _offsets(mark)
         )
         sample = list(islice(alike, SAMPLE_MARKS))
-        for key in rivals:
-            if 2 * sum(_folded(mark[key]) in mentions for mark, mentions in sample) < len(sample):
-                return key
-        return rivals[0]
+        shares = {key: _mention_share(key, sample) for key in rivals}
+        best = next(
+            (key for key in rivals if shares[key] < 0.5), min(rivals, key=shares.__getitem__)
+        )
+        if shares[best] > 0.5 and best != "slot":
+            names = {str(mark[best]) for mark, _ in sample}
+            fields = {key for mark, _ in sample for key in mark if type(mark[key]) is str}
+            unread = (
+                key for key in fields.difference(NEVER_SLOT) if _mention_share(key, sample) < 0.5
+            )
+            if len(names) > FEW_SLOTS or any(unread):
+                raise self._found.problem(
+                    f"the spans' {excerpt(best)} repeats the marked words, as in "
+                    f'{excerpt(sample[0][0][best])}. Put the name of each slot in a field "slot".'
+                )
+        return best
 
 
 @lru_cache
@@ -122,11 +137,21 @@ def _offsets(mark: Any) -> Iterator[Offsets]:
             yield Offsets(_whole(start), _whole(end))
 
 
-def _mentions(text: str, offsets: Offsets) -> set[str]:
-    """The marked words, in whichever unit the offsets are."""
-    start, end, _ = offsets
-    return {_folded(text[slice(*edges)]) for edges in ((start, end), from_utf16(text, start, end))}
+def mentions(text: str, start: int, end: int) -> tuple[str, str]:
+    """The marked words, if the offsets count characters and if they count UTF-16 units."""
+    return text[start:end], text[slice(*from_utf16(text, start, end))]
 
 
-def _folded(value: object) -> str:
-    return "".join(str(value).casefold().split())
+def _mention_share(key: str, sample: list[tuple[Any, tuple[str, str]]]) -> float:
+    """How much of a field repeats the marked words. A value also seen on others is a slot."""
+    pairs = {(str(mark.get(key)), said) for mark, said in sample}
+    slots = {value for value, said in pairs if not any(_repeats(value, words) for words in said)}
+    return sum(value not in slots for value, _ in pairs) / max(len(pairs), 1)
+
+
+def _repeats(value: str, mention: str) -> bool:
+    """As "faro" and "Faro, Portugal" repeat "Faro"."""
+    whole, part = (re.findall(r"\w+|[^\w\s]", text.casefold()) for text in (value, mention))
+    return bool(part) and (
+        set(part) <= set(whole) or "".join(part) == "".join(whole).replace("_", "")
+    )
