@@ -50,3 +50,22 @@ def test_a_region_of_another_kind_is_not_dropped(read):
     region = {"id": "b", "value": {"start": 0, "end": 2, "taxonomy": [["place", "city"]]}}
     with pytest.raises(UserError, match="is not a span"):
         read(json.dumps([task({"result": [FARO, region]})]))
+
+
+def two_texts(results, other, right):
+    return {"annotations": [{"result": results}], "data": {other: "aa bbbb", right: "to Faro"}}
+
+
+@pytest.mark.parametrize(("other", "right"), [("sentence", "text"), ("text", "body")])
+def test_of_two_texts_that_the_spans_fit_one_must_be_chosen(other, right, read):
+    export = json.dumps([two_texts([FARO | {"to_name": right}], other, right)])
+    with pytest.raises(UserError, match=f"'{other}' or '{right}' may be .*--columns text="):
+        read(export)
+    assert read(export, columns=f"text={right}") == (SENTENCE,)
+
+
+@pytest.mark.parametrize(("other", "right"), [("sentence", "text"), ("text", "sentence")])
+def test_one_quoted_span_shows_the_text_of_every_task(other, right, read):
+    quoted = {"to_name": "text", "value": FARO["value"] | {"text": "Faro"}}
+    tasks = [two_texts(results, other, right) for results in ([], [FARO], [quoted])]
+    assert [sentence.words for sentence in read(json.dumps(tasks))] == [SENTENCE.words] * 3

@@ -7,7 +7,7 @@ from typing import Any
 from theano_cwrnn.corpus.formats.collector import Collector, paired_words
 from theano_cwrnn.corpus.formats.intents import unread_annotation
 from theano_cwrnn.corpus.formats.json_values import json_values
-from theano_cwrnn.corpus.formats.label_studio import is_task, task_record
+from theano_cwrnn.corpus.formats.label_studio import is_task, task_record, text_evidence
 from theano_cwrnn.corpus.formats.marks import MarkedText, MarkReader, is_declined
 from theano_cwrnn.corpus.formats.roles import ROLES, named
 from theano_cwrnn.corpus.formats.spans import label_text
@@ -52,11 +52,12 @@ def read_records(text: str, found: Collector) -> None:
 def _records(text: str, found: Collector) -> Iterator[tuple[Record, Record]]:
     """Each record, and its fields by their roles."""
     fields_of = cache(partial(_fields, found))
+    evidence = cache(lambda: text_evidence(_tasks(text, Collector(found.path, found.reading))))
     for value in json_values(text, found):
         plain = type(value) is dict and value.keys().isdisjoint(WRAPPERS)
         for record in (value,) if plain else _unwrapped(value, found):
             if "data" in record and is_task(record):
-                if not (record := task_record(record, found)):
+                if not (record := task_record(record, evidence, found)):
                     continue
             elif "answer" in record and is_declined(record, "record", found):
                 continue
@@ -65,6 +66,11 @@ def _records(text: str, found: Collector) -> Iterator[tuple[Record, Record]]:
             if "label" in fields and type(fields["label"]) is int and "intent" in fields:
                 del fields["label"]  # the intent's number
             yield record, fields
+
+
+def _tasks(text: str, found: Collector) -> Iterator[Record]:
+    for value in json_values(text, found):
+        yield from filter(is_task, _unwrapped(value, found))
 
 
 def _marked_texts(text: str, found: Collector) -> Iterator[MarkedText]:
