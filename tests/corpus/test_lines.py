@@ -3,6 +3,7 @@
 import pytest
 
 from theano_cwrnn.corpus import Sentence, load_test_sentences
+from theano_cwrnn.corpus.text_files import read_lines
 from theano_cwrnn.errors import UserError
 
 
@@ -56,3 +57,11 @@ def test_parallel_files_may_be_named_by_split_and_lack_intents(tmp_path):
 def test_parallel_files_must_agree(contents, message, tmp_path):
     with pytest.raises(UserError, match=message):
         load_test_sentences(save(tmp_path, *contents))
+
+
+def test_a_pile_of_accents_is_left_unsorted_and_the_rest_of_its_line_is_composed(tmp_path, read):
+    pile = "e" + "\u0301\u0316" * 1000
+    (path := tmp_path / "list.txt").write_bytes(f"{pile}\te\u0301".encode())
+    assert read_lines(path) == [f"{pile}\t\xe9"]
+    (sentence,) = read(f"sentence,word,tag,intent\n1,{pile},O,{pile}\n1,e\u0301,O,\n")
+    assert (sentence.words, sentence.intent) == ((pile, "\xe9"), pile)

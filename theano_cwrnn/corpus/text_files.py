@@ -2,10 +2,10 @@
 
 import gzip
 import re
-import unicodedata
 import zlib
 from pathlib import Path
 
+from theano_cwrnn.corpus.tokens import composed
 from theano_cwrnn.errors import UserError
 
 MAX_MEGABYTES = 100
@@ -50,7 +50,12 @@ def decode(content: bytes, path: Path, encoding: str) -> str:
 
 def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
     """The lines of a text file, with accents composed, numbered as an editor would number them."""
-    return unicodedata.normalize("NFC", decode(read_bytes(path), path, encoding)).split("\n")
+    lines = decode(read_bytes(path), path, encoding).split("\n")
+    return [line if line.isascii() else _composed_by_word(line) for line in lines]
+
+
+def _composed_by_word(line: str) -> str:
+    return "".join(map(composed, re.split(r"(\s+)", line)))
 
 
 def first_lines(text: str) -> list[str]:

@@ -1,7 +1,6 @@
 """The checks that every sentence passes, whichever format it was read from."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from theano_cwrnn.corpus.formats.options import Reading
 from theano_cwrnn.corpus.formats.roles import SPLITS, splits_named
 from theano_cwrnn.corpus.sentence import Sentence, Turn
 from theano_cwrnn.corpus.text_files import counted, excerpt, problem_at
+from theano_cwrnn.corpus.tokens import composed
 from theano_cwrnn.errors import UserError
 
 LABEL = re.compile(
@@ -119,7 +119,7 @@ class Collector:
         except UnicodeEncodeError:
             raise self.problem(f"{excerpt(typed)} holds half a character. Mend it.") from None
         # An accent can be stored in two ways, which must not make two words.
-        return unicodedata.normalize("NFC", typed.strip() or typed)
+        return composed(typed.strip() or typed)
 
     def _clean_label(self, typed: str) -> str:
         label = self._label_names.get(typed.strip(), typed.strip())

@@ -1,6 +1,5 @@
 """Gather rows of cells, a word to a row, into sentences. CoNLL files and tables share this."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain, groupby, islice
@@ -19,6 +18,7 @@ from theano_cwrnn.corpus.formats.column_roles import (
 )
 from theano_cwrnn.corpus.formats.groups import Block, Row, by_breaks, by_number
 from theano_cwrnn.corpus.text_files import excerpt
+from theano_cwrnn.corpus.tokens import composed
 from theano_cwrnn.errors import UserError
 
 Refit = Callable[[Row, int], Cells]  # another try at a row of the wrong width
@@ -132,7 +132,7 @@ class Grid:
     def _agreed(self, role: str, cells: list[tuple[int, str]]) -> str:
         agreed = ""
         for self._found.line, cell in cells:
-            value = unicodedata.normalize("NFC", cell.strip())
+            value = composed(cell.strip())
             if agreed and value not in ("", agreed):
                 raise self._found.problem(
                     f"one sentence has the {role}s {excerpt(agreed)} and {excerpt(value)}. "
