@@ -104,3 +104,21 @@ def test_the_words_are_found_beside_a_column_of_sentence_numbers(name, read):
 
 def test_a_spreadsheets_tabbed_note_of_two_lines_leaves_no_quotes_in_the_words(read):
     assert read('sentence\tword\ttag\tnote\n1\t","\tO\t"a\nb"\n')[0].words == (",",)
+
+
+@pytest.mark.parametrize("junk", ["n/a", "#REF!", "?", "x", "1o", "1.0"])
+@pytest.mark.parametrize(("row", "line"), [("1,NA", 2), ("1,null", 4), ("2,007", 6)])
+def test_a_stray_sentence_number_does_not_split_a_sentence(junk, row, line, read):
+    with pytest.raises(UserError, match=f"line {line}: .* is not a sentence number"):
+        read(CLEAN.replace(row, junk + row[1:]))
+
+
+@pytest.mark.parametrize("form", ["no header", "named sentences", "French header", "Kaggle"])
+def test_a_missing_number_is_refused_however_the_table_was_saved(form, read):
+    with pytest.raises(UserError, match="'n/a' is not a sentence number"):
+        read(re.sub(r"(?m)^.*,null", "n/a,null", SAME_FILE[form]))
+
+
+@pytest.mark.parametrize("ids", [("1", "1b"), ("first", "second"), ("3fa9", "beef")])
+def test_sentences_may_have_ids_that_are_not_numbers(ids, read):
+    assert read(CLEAN.replace("1,", f"{ids[0]},").replace("2,", f"{ids[1]},")) == SENTENCES

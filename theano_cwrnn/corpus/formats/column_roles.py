@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from theano_cwrnn.corpus.formats.collector import LABEL, Collector
+from theano_cwrnn.corpus.formats.numbering import MISSING
 from theano_cwrnn.corpus.formats.roles import ROLES, named
 from theano_cwrnn.corpus.text_files import excerpt
 
@@ -149,7 +150,9 @@ def _names_slots(column: tuple[str, ...]) -> bool:
 
 def is_numbering(column: tuple[str, ...]) -> bool:
     """Such as 1, 2, 3, or "Sentence: 1" and then blanks."""
-    cells = [cell.strip() for cell in column]
-    if not cells[0] or not all(cell[-1].isdecimal() for cell in cells if cell):
+    cells = [cell for cell in map(str.strip, column) if not MISSING.fullmatch(cell)]
+    if 2 * len(cells) <= len(column) or not cells[0]:
+        return False
+    if not all(cell[-1].isdecimal() for cell in cells if cell):
         return False
     return all(map(str.isdecimal, cells)) or len(set(cells)) < len(cells) or "" in cells

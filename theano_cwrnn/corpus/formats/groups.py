@@ -7,12 +7,15 @@ from unicodedata import normalize
 
 from theano_cwrnn.corpus.formats.collector import Collector
 from theano_cwrnn.corpus.formats.column_roles import Cells, Layout
+from theano_cwrnn.corpus.formats.numbering import Numbering
 from theano_cwrnn.corpus.text_files import excerpt
+from theano_cwrnn.corpus.tokens import LONGEST_COMPOSED
 
 Row = tuple[int, Cells]  # a line's number, and its cells
 Block = tuple[Sequence[int], list[Cells]]  # The same for many rows, which is faster.
 BREAK: Block = ((), [])
 KEYS = ("split", "document", "dialogue", "turn", "sentence")
+NUMBERED = ("document", "dialogue", "sentence")
 
 
 def by_breaks(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -32,17 +35,20 @@ def _joined(blocks: list[Block]) -> Block:
 
 def by_number(blocks: Iterable[Block], layout: Layout, found: Collector) -> Iterator[Block]:
     """Breaks mean nothing here. A blank cell repeats the one above it, as merged cells do."""
-    return by_breaks(_rebroken(blocks, [layout[key] for key in KEYS if key in layout], found))
+    return by_breaks(_rebroken(blocks, layout, found))
 
 
-def _rebroken(blocks: Iterable[Block], columns: list[int], found: Collector) -> Iterator[Block]:
+def _rebroken(blocks: Iterable[Block], layout: Layout, found: Collector) -> Iterator[Block]:
+    roles = [role for role in KEYS if role in layout]
+    columns = [layout[role] for role in roles]
+    numberings = [(place, Numbering(role)) for place, role in enumerate(roles) if role in NUMBERED]
     key_of, key, seen = itemgetter(*columns), ("",) * len(columns), set()
     for numbers, rows in blocks:
         end = 0
         for _, alike in groupby(rows, key_of):
             run, before, start = list(alike), key, end
             end += len(run)
-            cells = [normalize("NFKC", run[0][column].strip()) for column in columns]
+            cells = [_plain(run[0][column].strip()) for column in columns]
             key = tuple(cells if all(cells) else map(_new_or_old, cells, key))
             if key != before:
                 if key in seen:
@@ -55,7 +61,16 @@ def _rebroken(blocks: Iterable[Block], columns: list[int], found: Collector) -> 
                 for column, value in zip(columns, key, strict=True):
                     run[0][column] = value
                 yield BREAK
+            for place, numbering in numberings:
+                numbering.add(key[place], numbers[start], len(run))
             yield numbers[start:end], run
+    for _, numbering in numberings:
+        numbering.check(found)
+
+
+def _plain(cell: str) -> str:
+    """A full-width digit is the same number."""
+    return normalize("NFKC", cell) if len(cell) <= LONGEST_COMPOSED else cell
 
 
 def _new_or_old(new: str, old: str) -> str:
