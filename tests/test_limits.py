@@ -6,8 +6,8 @@ import pytest
 
 from theano_cwrnn import UserError
 from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary
+from theano_cwrnn.corpus.streams import arriving_lines
 from theano_cwrnn.inference import limits
-from theano_cwrnn.inference.streams import arriving_lines
 
 LONGEST = "é" * 500_000
 

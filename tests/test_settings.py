@@ -47,7 +47,8 @@ def test_a_new_option_renames_no_trial_until_it_is_used(monkeypatch):
 
 
 def test_the_command_has_an_option_for_every_setting():
-    assert set(every_option()) <= {p.name for p in get_command(app).commands["train"].params}
+    flags = {flag for p in get_command(app).commands["train"].params for flag in p.opts}
+    assert {f"--{name.replace('_', '-')}" for name in every_option()} <= flags
 
 
 def test_opening_a_model_file_imports_no_compiler():

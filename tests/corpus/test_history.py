@@ -7,7 +7,7 @@ import pytest
 from theano_cwrnn.corpus import UNKNOWN, Sentence, Turn, Vocabulary
 from theano_cwrnn.corpus.history import History
 from theano_cwrnn.corpus.word_classes import WordClasses
-from theano_cwrnn.settings import HISTORIES
+from theano_cwrnn.models.slides import HISTORIES
 
 PHRASES = {"city": ["new york", "new york city", "york"], "day": ["monday"], "state": ["new york"]}
 CLASSES = WordClasses.of((name, p.split()) for name, phrases in PHRASES.items() for p in phrases)

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary
+from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary, streams
 from theano_cwrnn.corpus.vectors import coverage, read_vectors
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.inference import streams
 
 GLOVE = "the 0.5 -1 2e-1\nTo 1 1 1\nto 2 2 2\nBOSTON 3 3 3\nBoston 4 4 4\ncafé 5 5 5\n"
 WORDS = ["the", "to", "boston", "café", "denver"]

@@ -89,7 +89,8 @@ def test_a_step_has_the_plain_loss_and_follows_finite_differences(engine):
 
 def test_tagging_gives_the_plain_labels_and_is_not_given_the_gold_ones(engine):
     sentences = random_examples(4, 1, 4, 2, 5, 4)
-    weights = {name: 2 * array for name, array in random_weights(engine.network).items()}
+    weights = engine.network.initial_weights(np.random.default_rng(0))
+    weights = {name: 8 * array for name, array in weights.items()}  # no bias to decide every label
     expected = [labels for _, labels in truths(weights, sentences, engine.network.settings)]
     assert len({label for labels in expected for label in labels}) > 1
     del sentences.columns["labels"]

@@ -92,7 +92,7 @@ def pretend_workers():
 
     def workers(trials):
         for trial in trials:
-            f1 = (90 if trial.settings.row.clockwork else 94) + trial.settings.seed % 3 / 10
+            f1 = (90 if trial.settings.has("periods") else 94) + trial.settings.seed % 3 / 10
             yield trial, Outcome(made_up_record(trial.settings, f1), "O O\n")
 
     return workers

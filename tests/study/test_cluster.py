@@ -37,7 +37,7 @@ def gated(trial):
     return train(trial)
 remote.run_trial = gated
 """
-OUTDATED = "from theano_cwrnn.lab.executors import remote\nremote.REVISIONS = 0\n"
+OUTDATED = "from theano_cwrnn.recipes import RECIPES\nvars(RECIPES['thesis'])['revision'] = 0\n"
 
 
 def until(condition):

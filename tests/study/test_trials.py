@@ -11,9 +11,9 @@ from theano_cwrnn.lab.executors.local import on_local_cores, run_trial
 from theano_cwrnn.lab.ledger import Ledger
 from theano_cwrnn.lab.search import draw, fresh_seeds
 from theano_cwrnn.lab.trials.records import best_on_validation
-from theano_cwrnn.lab.trials.trial import REVISIONS, Trial
+from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.network import Network
-from theano_cwrnn.readings import RECIPES
+from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.studies.thesis.probes import multiply_adds
 from theano_cwrnn.tagger import Tagger
@@ -64,14 +64,14 @@ RECORDED = {
 }
 
 
-@pytest.mark.parametrize("recipe", REVISIONS)
+@pytest.mark.parametrize("recipe", RECIPES)
 def test_training_has_not_changed_without_a_new_revision(recipe):
     """Old runs are reused by their revision. If this fails, raise it and record the run anew."""
     if IS_THEANO and recipe in ("tuned", "slides"):
         pytest.skip("Theano takes minutes to compile it, and test_parity compares the libraries")
     settings = Settings(recipe=recipe, embedding=8, hidden=16, epochs=3)
     record, (revision, losses, scores) = run_trial(Trial(DEMO, settings)).record, RECORDED[recipe]
-    assert REVISIONS[recipe] == revision
+    assert RECIPES[recipe].revision == revision
     assert record.loss_curve == pytest.approx(losses, rel=0.002)
     assert record.valid_curve == pytest.approx(scores, abs=0.5)
 
@@ -81,7 +81,7 @@ def test_raising_a_revision_retires_the_trials_of_that_recipe_alone(monkeypatch)
         return {recipe: Trial(DEMO, Settings(recipe=recipe)).name for recipe in RECIPES}
 
     before = names()
-    monkeypatch.setitem(REVISIONS, "slides", REVISIONS["slides"] + 1)
+    monkeypatch.setitem(RECIPES, "slides", replace(RECIPES["slides"], revision=0))
     assert [recipe for recipe, name in names().items() if name != before[recipe]] == ["slides"]
 
 

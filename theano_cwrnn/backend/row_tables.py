@@ -1,6 +1,7 @@
 """A rewrite for a matrix whose rows repeat: work on each distinct row once, and look it up."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from theano_cwrnn.backend.graph import rebuild
 from theano_cwrnn.backend.library import (
@@ -31,7 +32,7 @@ def tabulate(
     looked_up: dict[Variable, tuple[Variable, Variable]] = {}  # its table, and which rows
 
     def look_up(table: Variable, rows: Variable) -> Variable:
-        stand_in = inputs.setdefault(table, symbol(f"table{len(inputs)}", 2, table.dtype))
+        stand_in: Any = inputs.setdefault(table, symbol(f"table{len(inputs)}", 2, table.dtype))
         looked_up[result := stand_in[rows]] = table, rows
         return result
 
@@ -42,9 +43,9 @@ def tabulate(
         if not new:
             return None
         (first, *others), old, out = new, node.inputs, node.outputs[:1]
-        measured = first.owner and isinstance(first.owner.op, Shape) and first.owner.inputs[0]
-        if measured in looked_up and equal_computations(out, [old[0][0]]):
-            return [looked_up[measured][1].shape[0]]
+        if first.owner and isinstance(first.owner.op, Shape):
+            found = looked_up.get(first.owner.inputs[0])
+            return [found[1].shape[0]] if found and equal_computations(out, [old[0][0]]) else None
         if first not in looked_up or not all(map(is_shared, others)):
             return None
         table, rows = looked_up[first]

@@ -28,6 +28,7 @@ def compare(
         str | None, Option(help="What runs should tag; else their own corpus's test split.")
     ] = None,
     as_json: options.Json = False,
+    code: options.Code = None,
     *,
     reading: Reading,
 ) -> None:

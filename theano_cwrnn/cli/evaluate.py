@@ -27,6 +27,7 @@ def evaluate(
     html: Page = None,
     predictions: Predictions = None,
     fold: options.Fold = 0,
+    code: options.Code = None,
     *,
     reading: Reading,
 ) -> None:

@@ -38,11 +38,19 @@ Device = Annotated[str, Option(help="cpu; gpu, through JAX; or jax-cpu, that pat
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Train on the Dask cluster with this scheduler.")
 ]
+
+
+def _loaded(path: Path | None) -> Path | None:
+    if path:
+        load_code(path)
+    return path
+
+
 Code = Annotated[
     Path | None,
     Option(
         envvar=CODE_VARIABLE,
-        callback=lambda path: path and load_code(path),
+        callback=_loaded,
         help="Run this Python file first, for the models that it defines.",
     ),
 ]

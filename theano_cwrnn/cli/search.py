@@ -9,14 +9,16 @@ from typer import Option
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.display import say
+from theano_cwrnn.cli.setting_options import as_arguments, flag_of
 from theano_cwrnn.corpus import Reading, load_corpus
+from theano_cwrnn.errors import UserError
 from theano_cwrnn.lab.executors.placement import Placement
 from theano_cwrnn.lab.experiment import Experiment
 from theano_cwrnn.lab.search import searched_settings
 from theano_cwrnn.lab.study import Conclusion
 from theano_cwrnn.lab.table import NOTHING, Table, number
 from theano_cwrnn.lab.trials.records import Record, best_on_validation
-from theano_cwrnn.settings import Settings
+from theano_cwrnn.settings import THESIS, Settings
 from theano_cwrnn.training.demands import require_trainable
 
 
@@ -27,26 +29,20 @@ def search(
     trials: options.Trials = 20,
     recipe: options.Recipe = "thesis",
     epochs: options.MostEpochs = None,
-    patience: options.Patience = Settings.patience,
-    seed: Annotated[int, Option(help="Decides the draws.")] = Settings.seed,
+    patience: options.Patience = THESIS.patience,
+    seed: Annotated[int, Option(help="Decides the draws.")] = THESIS.seed,
     fold: options.Fold = 0,
     valid: options.Valid = None,
     out: options.Out = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     device: options.Device = "cpu",
+    code: options.Code = None,
     *,
     reading: Reading,
 ) -> None:
     """Try random settings from the thesis's Table 5.8, and rank them on validation."""
-    chosen = {
-        "model": model,
-        "recipe": recipe,
-        "epochs": epochs,
-        "patience": patience,
-        "seed": seed,
-    }
-    base = Settings.from_dict(chosen)
+    base = Settings(model, recipe, epochs=epochs, patience=patience, seed=seed)
     placement = Placement(jobs, scheduler, device)
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
     require_trainable(corpus, base)
@@ -62,15 +58,20 @@ def search(
         scores["Intent accuracy"] = "valid_intent_accuracy"
     rows = [[str(trial), *_cells(record, names, scores.values())] for trial, record in ranked]
     notes, best = [], None
-    if any(record.finished for record in records):
-        best = best_on_validation(records).settings.to_dict()
-        flags = {name: best[name] for name in ["model", "recipe", *names, "epochs", "patience"]}
-        flags |= {"fold": fold or None, "valid": valid, **reading.changes()}
-        given = [f"--{k.replace('_', '-')} {shlex.quote(str(v))}" for k, v in flags.items() if v]
-        notes.append(f"Train the best: cwrnn train {shlex.quote(data)} {' '.join(given)} --out DIR")
-    title = f"{base.row.title} on {corpus.title}, ranked on validation"
+    if any(record.valid_score for record in records):
+        settings = best_on_validation(records).settings
+        flags = {"fold": fold or None, "valid": valid, "code": code, **reading.changes()}
+        given = [a for k, v in flags.items() if v is not None for a in (flag_of(k), str(v))]
+        command = shlex.join(["cwrnn", "train", data, *as_arguments(settings), *given])
+        notes, best = [f"Train the best: {command} --out DIR"], settings.to_dict()
+    title = f"{base.definition.title} on {corpus.title}, ranked on validation"
     table = Table(title, ["Trial", *names, *scores, "Status"], rows, notes)
     conclude(experiment, Conclusion(plan, table, {"best": best}))
+    if best is None:
+        raise UserError(
+            "No trial scored above 0 on validation, so there is no best one. "
+            "Try more --epochs, the recipe tuned, or a larger --valid."
+        )
 
 
 def _cells(record: Record, names: list[str], scores: Iterable[str]) -> list[str]:

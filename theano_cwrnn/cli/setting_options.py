@@ -13,6 +13,9 @@ from theano_cwrnn.options import Option
 from theano_cwrnn.recipes.options import TRAINING
 from theano_cwrnn.settings import Settings, every_option
 
+_PREFIX = "setting_"  # keeps a setting apart from a command's own parameter of that name
+_OURS = set(every_option())
+
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="An option of a model from --code."),
@@ -25,7 +28,9 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def gathering(*arguments: Any, assignments: list[str] | None, **given: Any) -> None:
-        typed = {name: value for name in options if (value := given.pop(name)) is not None}
+        typed = {
+            name: value for name in options if (value := given.pop(_PREFIX + name)) is not None
+        }
         typed |= dict(map(_name_and_value, assignments or []))
         known = every_option()  # by now with those of --code
         for name, value in typed.items():
@@ -34,7 +39,7 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
         command(*arguments, **given, chosen=typed)
 
     own = [p for p in signature(command).parameters.values() if p.name != "chosen"]
-    annotations = {name: _annotation(option) for name, option in options.items()}
+    annotations = {_PREFIX + name: _annotation(option) for name, option in options.items()}
     added = [
         Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
         for name, annotation in (annotations | {"assignments": Assignments}).items()
@@ -51,11 +56,8 @@ def as_arguments(settings: Settings) -> list[str]:
         if value != usual[name]:
             text = ",".join(map(str, value)) if type(value) is list else str(value)
             is_flag = name in _OURS and type(value) is not bool
-            arguments += [_flag(name), text] if is_flag else ["--set", f"{name}={text}"]
+            arguments += [flag_of(name), text] if is_flag else ["--set", f"{name}={text}"]
     return arguments
-
-
-_OURS = set(every_option())
 
 
 def _annotation(option: Option) -> Any:
@@ -64,10 +66,13 @@ def _annotation(option: Option) -> Any:
         f" It is {option.rule.wording}." if option.rule and type(option.default) is str else ""
     )
     panel = "Training" if option in TRAINING else "The model"
-    return Annotated[kind | None, typer.Option(help=option.help + choices, rich_help_panel=panel)]
+    flag = flag_of(option.name) + (f"/{flag_of(f'no_{option.name}')}" if kind is bool else "")
+    declared = typer.Option(flag, help=option.help + choices, rich_help_panel=panel)
+    return Annotated[kind | None, declared]
 
 
-def _flag(name: str) -> str:
+def flag_of(name: str) -> str:
+    """The command's option for a setting or a parameter."""
     return f"--{name.replace('_', '-')}"
 
 

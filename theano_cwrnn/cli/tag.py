@@ -14,8 +14,8 @@ from typer import Argument, Option
 from conlleval.console import write_output
 from theano_cwrnn.cli import options, tag_output
 from theano_cwrnn.cli.display import on_interrupt, on_lack_of_memory, say, working
+from theano_cwrnn.corpus.streams import arriving_lines
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.inference.streams import arriving_lines
 from theano_cwrnn.inference.tagged import Tagged
 
 if TYPE_CHECKING:

@@ -1,7 +1,6 @@
 """Word vectors as GloVe, word2vec and fastText write them: a word and its numbers a line."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, takewhile
 from pathlib import Path
@@ -11,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theano_cwrnn.corpus.sentence import Sentence
+from theano_cwrnn.corpus.streams import arriving_lines
 from theano_cwrnn.corpus.text_files import problem_at
+from theano_cwrnn.corpus.tokens import composed
 from theano_cwrnn.corpus.vocabulary import UNKNOWN, Vocabulary
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.inference.streams import arriving_lines
 
 Vector = NDArray[np.float32]
 Row = tuple[int, str]  # a line, after its number
@@ -94,7 +94,7 @@ def _parse(path: Path, row: Row, size: int) -> tuple[str, Vector]:
     """Whatever comes before the last ``size`` fields is the word, which may hold spaces."""
     number, line = row
     fields = _FIELD.findall(line)
-    word = unicodedata.normalize("NFC", " ".join(fields[:-size]) or line[0])
+    word = composed(" ".join(fields[:-size]) or line[0])
     try:
         with np.errstate(over="ignore"):
             vector = np.array(fields[-size:], np.float32)
@@ -115,4 +115,4 @@ def _first_field(text: str) -> str:
 
 
 def _key(word: str) -> str:
-    return unicodedata.normalize("NFC", word).casefold()
+    return composed(word).casefold()

@@ -5,9 +5,9 @@ from functools import partial
 from io import TextIOBase
 
 from theano_cwrnn.corpus.sentence import Sentence
+from theano_cwrnn.corpus.streams import MAX_LINE_CHARACTERS, line_too_long
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.inference.streams import MAX_LINE_CHARACTERS, line_too_long
 
 MAX_TAGGED_WORDS = MAX_LINE_CHARACTERS  # any character can be a word
 MAX_TRAINING_WORDS = 20_000

@@ -55,7 +55,7 @@ def epoch_times(corpus: Corpus, rows: Sequence[Settings], passes: int) -> EpochT
     shared = [f"{name} {values.pop()}" for name, values in sizes.items() if len(values) == 1]
     return EpochTimes(
         ", ".join([corpus.title, *shared]),
-        {model: trainer.learner.network.parameter_count for model, trainer in trainers.items()},
+        {model: trainer.scored.network.parameter_count for model, trainer in trainers.items()},
         {model: timed[1:] for model, timed in zip(trainers, seconds, strict=True)},
     )
 
@@ -68,7 +68,7 @@ def time_in_turns(trainers: Sequence["Trainer"], passes: int) -> list[list[float
 
 def _time_a_pass(trainer: "Trainer") -> float:
     trainer.compile()
-    weights, sentences = trainer.start().weights, trainer.learner.shuffled(1)
+    weights, sentences = trainer.start().weights, trainer.scored.steps(1)
     began = time.perf_counter()
-    trainer.learner.engine.train(weights, sentences)
+    trainer.scored.engine.train(weights, sentences)
     return time.perf_counter() - began

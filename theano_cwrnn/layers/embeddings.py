@@ -16,7 +16,7 @@ class WordEmbedding:
         return E[ids]
 
     def by_rows(self, ids: Variable, gradients: Variable) -> tuple[Variable, Variable]:
-        """The rows of E that `vectors` read, and a gradient for each, given those of the vectors."""
+        """The rows of E that `vectors` read, and the gradient of each, from the vectors'."""
         return ids, gradients
 
 

@@ -81,7 +81,7 @@ class Trainer:
             scores = [
                 self._valid[each].score(each.engine, each.results(states[each])) for each in states
             ]
-            # The second model has seen these sentences, so it is the lower only if it has collapsed.
+            # The second model has seen these sentences, so it is lower only after a collapse.
             (f1, intent_accuracy, _), lower = scores[0], min(each.overall for each in scores)
             epoch = Epoch(number, loss, f1, time.perf_counter() - began, intent_accuracy, lower)
             progress.record(epoch, stack(self.saved.results(states[self.saved])))

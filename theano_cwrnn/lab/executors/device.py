@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 
 from theano_cwrnn.backend.device import hardware
@@ -12,6 +11,7 @@ from theano_cwrnn.lab.trials.observer import train_and_observe
 from theano_cwrnn.lab.trials.trial import Trial
 
 MOST_TOGETHER = 64
+_SIZELESS = ("seed", "lr", "epochs", "patience", "drop_rate", "drop_layers")
 
 
 def on_device(trials: Sequence[Trial], jobs: int | None = None) -> Outcomes:
@@ -29,7 +29,5 @@ def on_device(trials: Sequence[Trial], jobs: int | None = None) -> Outcomes:
 
 def _shape(trial: Trial) -> Hashable:
     """The trial, less what a search draws that changes no array's size."""
-    settings = trial.settings
-    width = settings.filter_width if settings.row.convolutional else 1
-    rest = replace(settings, seed=0, lr=1, epochs=1, patience=1, drop_rate=0, drop_layers="all")
-    return trial.device, trial.corpus.fingerprint, replace(rest, filter_width=width)
+    rest = {n: value for n, value in trial.settings.to_dict().items() if n not in _SIZELESS}
+    return trial.device, trial.corpus.fingerprint, repr(rest)

@@ -10,7 +10,8 @@ from distributed import get_client, get_worker
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.lab.executors.local import run_trial
 from theano_cwrnn.lab.trials.records import Record
-from theano_cwrnn.lab.trials.trial import REVISIONS, Outcome, Trial
+from theano_cwrnn.lab.trials.trial import Outcome, Trial
+from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.versions import versions
 
@@ -20,7 +21,8 @@ _ONE_AT_A_TIME = threading.Lock()  # neither library compiles safely in two thre
 def environment() -> dict[str, str]:
     """What must match for a worker to give the results of a local run."""
     found = versions()
-    return found | {"python": found["python"].rpartition(".")[0], "revision": str(REVISIONS)}
+    revisions = ",".join(str(RECIPES[name].revision) for name in RECIPES)
+    return found | {"python": found["python"].rpartition(".")[0], "revision": revisions}
 
 
 def refuse_another_environment(worker: str, theirs: dict[str, str], ours: dict[str, str]) -> None:

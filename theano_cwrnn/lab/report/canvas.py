@@ -15,7 +15,7 @@ CLOCKWORK, VANILLA, PUBLISHED, FAINT = "#1f6fb2", "#d9822b", "#1c2430", "#b4bcc8
 
 def colour(model: str) -> str:
     """Blue for clockwork, orange for vanilla."""
-    return CLOCKWORK if MODELS[model].clockwork else VANILLA
+    return CLOCKWORK if "periods" in MODELS[model].options else VANILLA
 
 
 def panels(

@@ -19,7 +19,7 @@ def settings_table(search: AnyRuns) -> Table:
             best = best_on_validation(finished)
             values = [str(getattr(best.settings, n)) if n in used[row] else NOTHING for n in names]
             tally = [number(best.valid_f1), str(len(trials)), str(len(trials) - len(finished))]
-            rows.append([best.settings.row.title, best.data, *values, *tally])
+            rows.append([best.settings.definition.title, best.data, *values, *tally])
     columns = ["Model", "Corpus", *names, "Validation F1", "Trials", "Failed"]
     return Table("The settings chosen on validation", columns, rows)
 

@@ -8,8 +8,8 @@ from conlleval import Counts, sentence_counts
 from theano_cwrnn.backend.compiling import compiler_for
 from theano_cwrnn.inference.evaluation import as_columns
 from theano_cwrnn.lab.trials.trial import Outcome, Trial
+from theano_cwrnn.network.compiled import Compiler
 from theano_cwrnn.tagger import Tagger
-from theano_cwrnn.training.engine import Compiler
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.progress import Progress
 from theano_cwrnn.training.validation import ScoringSet
@@ -29,7 +29,7 @@ def train_and_observe(trial: Trial, compiler: Compiler | None = None) -> Outcome
         compiler=compiler,
         embeddings=trial.vectors,
     )
-    vocabulary = trainer.learner.vocabulary
+    vocabulary = trainer.scored.vocabulary
     test = ScoringSet(corpus.test, vocabulary) if corpus.test else None
     progress = trainer.start()
     # The trainer is never handed the test split or these scores, and scoring changes nothing.

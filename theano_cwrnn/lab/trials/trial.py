@@ -4,7 +4,7 @@ import hashlib
 import json
 import traceback
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -18,10 +18,6 @@ from theano_cwrnn.errors import DivergedError
 from theano_cwrnn.lab.trials.records import Record
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.versions import commit
-
-# Raise a recipe's number whenever the same settings come to train differently under it.
-# A test of each recipe's recorded losses and scores insists.
-REVISIONS = {"tuned": 3, "slides": 3, "thesis": 3, "literal": 3}
 
 
 @dataclass(frozen=True)
@@ -54,9 +50,7 @@ class Trial:
     @cached_property
     def name(self) -> str:
         """Changes with anything that could change the result."""
-        library = library_on(self.device)
-        recipe = REVISIONS[self.settings.recipe], asdict(self.settings.read_as)
-        causes = [self.settings.to_dict(), self.data_fingerprint, library, *recipe]
+        causes = [self.settings.identity(), self.data_fingerprint, library_on(self.device)]
         digest = hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:12]
         return f"{self.settings.model}-seed{self.settings.seed}-{digest}"
 

@@ -6,7 +6,6 @@ It reads validation data only, so any change of a default may be tried against i
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -38,8 +37,8 @@ def plan(corpora: Sequence[Corpus], seeds: int, settings: Settings) -> GroupedPl
     """The default, and one run under each stress."""
     variants = {
         DEFAULT: fresh_seeds(settings, seeds),
-        FASTER: fresh_seeds(replace(settings, lr=3 * settings.lr), 1),
-        NO_DROPOUT: fresh_seeds(replace(settings, dropout=0.0), 1),
+        FASTER: fresh_seeds(settings.replace(lr=3 * settings.lr), 1),
+        NO_DROPOUT: fresh_seeds(settings.replace(dropout=0.0), 1),
     }
     blind = [corpus.for_validation() for corpus in corpora]
     return {

@@ -1,7 +1,5 @@
 """The tuned recipe's experiments, and the two checks that a change of a default must pass."""
 
-from dataclasses import replace
-
 from theano_cwrnn.extras import require
 from theano_cwrnn.lab.study import Conclusion, Reproduction, Request
 from theano_cwrnn.settings import Settings
@@ -12,14 +10,14 @@ from theano_cwrnn.studies.default.tables import ablation_table, default_table
 
 def scores(request: Request) -> Conclusion:
     """Train the default tagger on atis, snips and mit-restaurant, or on another --data alone."""
-    settings = replace(tuned.RECIPE, epochs=request.epochs)
+    settings = tuned.RECIPE.replace(epochs=request.epochs)
     plan = tuned.default_plan(request.corpora(*tuned.CORPORA[1:]), request.seeds, settings)
     return Conclusion(plan, default_table(request.experiment.run(plan)))
 
 
 def ablation(request: Request) -> Conclusion:
     """Leave out each part in turn, and score on validation data only."""
-    settings = replace(tuned.RECIPE, epochs=request.epochs)
+    settings = tuned.RECIPE.replace(epochs=request.epochs)
     plan = tuned.ablation_plan(
         request.corpora(*tuned.ABLATION_CORPORA[1:]), request.seeds, settings
     )

@@ -1,7 +1,6 @@
 """The standing check that every model learns under every recipe, with no setting given."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.lab.experiment import GroupedPlan
@@ -11,7 +10,7 @@ from theano_cwrnn.lab.table import Table, mean_and_sd
 from theano_cwrnn.lab.trials.records import GroupedRuns
 from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.models import MODELS
-from theano_cwrnn.readings import RECIPES
+from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.studies.default.corpora import final_f1s
 
@@ -25,7 +24,7 @@ def plan(corpus: Corpus, seeds: int, epochs: int) -> GroupedPlan:
     rows = [Settings(model, recipe) for recipe in RECIPES for model in MODELS]
     return {
         Key(row.model, row.recipe): [
-            Trial(blind, replace(seeded, epochs=min(epochs, row.epochs)))
+            Trial(blind, seeded.replace(epochs=min(epochs, row.epochs)))
             for seeded in fresh_seeds(row, seeds)
         ]
         for row in rows

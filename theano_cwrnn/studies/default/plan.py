@@ -43,7 +43,7 @@ ABLATIONS: dict[str, dict[str, Any]] = {
 ABLATION_SIZES, ABLATION_VALID = (200, 2000), 3000
 
 # Most of the clockwork models read forwards only, so they need a window to see ahead.
-CLOCKWORK = replace(RECIPE, window=7, embedding=48)
+CLOCKWORK = RECIPE.replace(window=7, embedding=48)
 CLOCKS = ((200, (1, 2, 4, 8)), (240, (1, 2)), (256, (1, 1, 1, 2)))  # units and periods
 CLOCKWORK_RATES = (0.0015, 0.004, 0.012)
 
@@ -53,7 +53,7 @@ def default_plan(corpora: Iterable[Corpus], seeds: int, settings: Settings = REC
 
 
 def ensemble_plan(corpus: Corpus, seeds: int) -> GroupedPlan:
-    settings = replace(RECIPE, ensemble=5, refit=True)
+    settings = RECIPE.replace(ensemble=5, refit=True)
     return {Key(corpus.name, ENSEMBLE): _seeded(corpus, settings, seeds)}
 
 
@@ -68,7 +68,7 @@ def ablation_plan(
     samples = [_resplit(corpus, size) for corpus, size in product(corpora, sizes)]
     return {
         Key(f"{sample.name} {len(sample.train)}", name): _seeded(
-            sample, replace(settings, **ABLATIONS[name]), seeds
+            sample, settings.replace(**ABLATIONS[name]), seeds
         )
         for name, sample in product(variants, samples)
     }
@@ -85,7 +85,7 @@ def clockwork_search_plan(corpus: Corpus) -> Plan:
     blind = corpus.for_validation()
     return {
         model: [
-            Trial(blind, replace(CLOCKWORK, model=model, hidden=hidden, periods=periods, lr=lr))
+            Trial(blind, CLOCKWORK.replace(model=model, hidden=hidden, periods=periods, lr=lr))
             for (hidden, periods), lr in product(CLOCKS, CLOCKWORK_RATES)
         ]
         for model in published.TABLE_5_9

@@ -1,7 +1,6 @@
 """The slides' parts of ``make study``."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from theano_cwrnn.corpus import Corpus, load_corpus
 from theano_cwrnn.lab.experiment import Experiment, GroupedPlan
@@ -33,7 +32,7 @@ def _refit(experiment: Experiment, results: Results) -> GroupedPlan:
 
 
 def _speed(experiment: Experiment, results: Results) -> None:
-    rows = [replace(plan.RECIPE, model=model) for model in plan.ORDER + plan.CLOCKWORK]
+    rows = [plan.RECIPE.replace(model=model) for model in plan.ORDER + plan.CLOCKWORK]
     keep_epoch_times(experiment, results, plan.SPEED_PART, rows)
 
 

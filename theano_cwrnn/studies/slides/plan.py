@@ -11,7 +11,8 @@ from theano_cwrnn.lab.search import fresh_seeds
 from theano_cwrnn.lab.table import mean
 from theano_cwrnn.lab.trials.records import GroupedRuns, Record, Runs, best_on_validation
 from theano_cwrnn.lab.trials.trial import Trial
-from theano_cwrnn.settings import HISTORIES, Settings
+from theano_cwrnn.models.slides import HISTORIES
+from theano_cwrnn.settings import Settings
 from theano_cwrnn.studies.slides import published
 
 ATIS, REFIT, FLIGHTS, MEDIA = "atis", "atis refitted", "sgd-flights", "MEDIA"
@@ -39,7 +40,7 @@ def search_plan(
     """The first candidates for each model. A dialog-aware one takes its plain twin's choice."""
     return {
         Key(corpus.name, model): [
-            Trial(corpus, replace(RECIPE, model=model, window=window, lr=lr, epochs=epochs))
+            Trial(corpus, RECIPE.replace(model=model, window=window, lr=lr, epochs=epochs))
             for window, lr in CANDIDATES[:trials]
         ]
         for corpus, model in product(corpora, dict.fromkeys(map(plain_twin, models)))
@@ -57,10 +58,10 @@ def seeds_plan(
     plan = {}
     for corpus, model in product(corpora, models):
         best = best_on_validation(search[Key(corpus.name, plain_twin(model))]).settings
-        chosen = replace(best, model=model, epochs=epochs)
+        chosen = best.replace(model=model, epochs=epochs)
         rows = {model: chosen}
-        if chosen.row.dialog_aware and any(s.turn and s.turn.prompt for s in corpus.train):
-            rows = {with_history(model, kind): replace(chosen, history=kind) for kind in HISTORIES}
+        if chosen.has("history") and any(s.turn and s.turn.prompt for s in corpus.train):
+            rows = {with_history(model, kind): chosen.replace(history=kind) for kind in HISTORIES}
         for row, settings in rows.items():
             trials = [Trial(corpus, seeded) for seeded in fresh_seeds(settings, seeds)]
             plan[Key(corpus.name, row)] = trials
@@ -73,7 +74,7 @@ def refit_plan(
     """The six rows again, trained on the validation sentences too, as the slides' were."""
     return {
         Key(REFIT, key.name): [
-            replace(trial, settings=replace(trial.settings, refit=True)) for trial in trials
+            replace(trial, settings=trial.settings.replace(refit=True)) for trial in trials
         ]
         for key, trials in seeds_plan([atis], ORDER, search, seeds, epochs).items()
     }

@@ -11,7 +11,7 @@ from theano_cwrnn.lab.table import NOTHING, Table, mean_and_sd, number
 from theano_cwrnn.lab.timing import EpochTimes
 from theano_cwrnn.lab.trials.records import GroupedRuns, Runs, failures, scores_on_test
 from theano_cwrnn.models import MODELS
-from theano_cwrnn.settings import HISTORIES
+from theano_cwrnn.models.slides import HISTORIES
 from theano_cwrnn.studies.slides import published
 from theano_cwrnn.studies.slides.plan import (
     ATIS,

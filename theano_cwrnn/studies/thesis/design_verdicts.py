@@ -7,11 +7,11 @@ import numpy as np
 
 from theano_cwrnn.lab.report.verdicts import Finding, Topic, Verdict, all_of, is_positive, reaches
 from theano_cwrnn.lab.statistics.significance import corrected, seed_test
-from theano_cwrnn.settings import Settings
+from theano_cwrnn.settings import THESIS
 from theano_cwrnn.studies.thesis.claims import Claims, CueScore, ModuleCost
 
 RATIO_TOLERANCE = 0.01  # the units do not divide evenly into every number of modules
-THESIS_MODULES = len(Settings.periods)
+THESIS_MODULES = len(THESIS.periods)
 CUES = {True: "on a tick of every module", False: "anywhere"}
 UNDERFLOW = float(np.finfo(np.float32).tiny)
 

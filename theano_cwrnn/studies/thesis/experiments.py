@@ -1,7 +1,7 @@
 """An experiment for each table and figure of the thesis."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import chain
 
 from theano_cwrnn.errors import UserError
@@ -98,7 +98,7 @@ def _choose(request: Request, models: Iterable[str]) -> dict[str, Settings]:
     if request.trials:
         return request.experiment.choose(bases, request.trials)
     best = chosen(request.results)
-    return {base.model: replace(best[base.model], epochs=request.epochs) for base in bases}
+    return {base.model: best[base.model].replace(epochs=request.epochs) for base in bases}
 
 
 def _committed_search(request: Request) -> Runs | None:

@@ -31,7 +31,7 @@ def score_distributions(evidence: Evidence) -> Figure:
     for y, (model, cited) in enumerate(published.SCORES.items()):
         trials, seeds = scores_on_test(evidence.search.get(model, [])), evidence.scores(model)
         peak = sorted(evidence.peaks(model))[-1:]
-        kind = "clockwork" if MODELS[model].clockwork else "vanilla"
+        kind = "clockwork" if "periods" in MODELS[model].options else "vanilla"
         _dots(axes, trials, y + 0.2, "Search trials", color=FAINT, s=14)
         _dots(axes, seeds, y - 0.1, f"Fresh seeds, {kind}", color=colour(model), s=36, alpha=0.8)
         _dots(axes, peak, y + 0.2, "Best on test (optimistic)", color="grey", marker=">", s=26)
@@ -91,7 +91,7 @@ def learning_curves(seeds: Runs) -> Figure:
 
 def clock_pattern(settings: Settings) -> Figure:
     """Which weights exist, and when each unit fires."""
-    clock = Clock(settings.hidden, settings.clock_periods)
+    clock = Clock(settings.hidden, settings.periods)
     periods = clock.unit_periods()
     firing = np.arange(WORDS_SHOWN) % periods[:, None] == 0
     figure, (mask, ticks) = panels(1, 2, height=3.2)
@@ -99,8 +99,8 @@ def clock_pattern(settings: Settings) -> Figure:
         shades = ListedColormap(["#eef1f5", CLOCKWORK])
         panel.imshow(pattern, cmap=shades, aspect="auto", interpolation="none")
         panel.grid(False)
-    middles = [np.flatnonzero(periods == period).mean() for period in settings.clock_periods]
-    names = [f"T = {period}" for period in settings.clock_periods]
+    middles = [np.flatnonzero(periods == period).mean() for period in settings.periods]
+    names = [f"T = {period}" for period in settings.periods]
     mask.set(xticks=middles, xticklabels=names, yticks=middles, yticklabels=names)
     mask.set(xlabel="From module", ylabel="To module", title="The mask on U")
     ticks.set(xticks=range(0, WORDS_SHOWN, 2), xlabel="Word, t", title="Who fires")

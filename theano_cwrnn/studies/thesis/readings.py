@@ -1,7 +1,6 @@
 """The readings of the thesis that the study compares."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from theano_cwrnn.settings import Settings
@@ -39,4 +38,4 @@ def alternatives(chosen: Mapping[str, Settings]) -> dict[str, Settings]:
 
 
 def _changed(settings: Settings, rate: float = 1, **changes: Any) -> Settings:
-    return replace(settings, lr=round(settings.lr * rate, 4), **changes)
+    return settings.replace(lr=round(settings.lr * rate, 4), **changes)

@@ -5,6 +5,7 @@ from theano_cwrnn.lab.experiment import Plan
 from theano_cwrnn.lab.search import fresh_seeds
 from theano_cwrnn.lab.trials.records import Runs
 from theano_cwrnn.lab.trials.trial import Trial
+from theano_cwrnn.models.clocks import PERIODS
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.studies.thesis.claims import COMPARED, CUE_KINDS, DISTANCES, CueScore
 
@@ -30,7 +31,7 @@ def recall_plan(seeds: int, epochs: int) -> Plan:
             epochs=epochs,
             patience=epochs,  # recall comes all at once
         )
-        corpus = cue_corpus(distance, CUE_KINDS, offsets=1 if aligned else max(settings.periods))
+        corpus = cue_corpus(distance, CUE_KINDS, offsets=1 if aligned else max(PERIODS.default))
         plan[name] = [Trial(corpus, seeded) for seeded in fresh_seeds(settings, seeds)]
     return plan
 

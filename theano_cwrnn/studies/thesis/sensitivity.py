@@ -1,7 +1,6 @@
 """Figure 5.3's question: does any hyper-parameter foretell the score?"""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import fmean
 
 from theano_cwrnn.lab.statistics.significance import Effect, corrected, rank_correlation
@@ -47,5 +46,5 @@ def _f1_by_draw(records: Sequence[Record]) -> dict[Settings, float]:
     scores: dict[Settings, list[float]] = {}
     for record in records:
         if record.test_f1 is not None:
-            scores.setdefault(replace(record.settings, seed=0), []).append(record.test_f1)
+            scores.setdefault(record.settings.replace(seed=0), []).append(record.test_f1)
     return {draw: fmean(f1s) for draw, f1s in scores.items()}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from theano_cwrnn.lab.table import NOTHING, Table, mean, mean_and_sd, number
 from theano_cwrnn.lab.trials.records import Record, Runs, failures, scores_on_test
 from theano_cwrnn.models import MODELS
-from theano_cwrnn.readings import DEPARTURES
+from theano_cwrnn.models.readings import DEPARTURES
 from theano_cwrnn.studies.thesis import published
 
 
