@@ -9,6 +9,7 @@ from theano_cwrnn.corpus.schemes import from_iob2
 from theano_cwrnn.corpus.spelling import shape
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.inference.members import unstack
+from theano_cwrnn.recipes.schedules import Planned
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.tagger import Tagger
 from theano_cwrnn.training.choosing import Epoch, latest_within
@@ -81,6 +82,13 @@ def test_the_weights_scored_are_a_decaying_average_of_the_epochs():
     ends = [progress.weights["W"].copy() for _ in trainer.epochs(progress)]
     expected = np.average(ends, axis=0, weights=SMALL.averaging ** np.array([2, 1, 0]))
     assert np.allclose(trainer.scored.results(progress.weights)[0]["W"], expected, atol=1e-6)
+
+
+def test_the_rate_rises_for_at_most_a_tenth_of_the_run_and_then_falls():
+    schedule = Planned(warm_up=4)
+    assert schedule.rate_factors(1, 20, 3).tolist() == [0.25, 0.5, 0.75]
+    assert schedule.rate_factors(2, 20, 3).tolist() == [0.95] * 3
+    assert schedule.rate_factors(1, 2, 10).tolist() == [0.5] + [1] * 9
 
 
 def test_the_latest_epoch_within_noise_of_the_best_is_kept():

@@ -62,10 +62,6 @@ class Encoded:
         """The spans in a random order."""
         return Encoded(self.columns, self.spans[rng.permutation(len(self.spans))])
 
-    def without_empty(self) -> "Encoded":
-        """Drop empty sentences, which `scan` cannot run."""
-        return Encoded(self.columns, self.spans[self.spans[:, 0] < self.spans[:, 1]])
-
     def cut(self, values: Sequence[Item]) -> list[Sequence[Item]]:
         """Part a value for each word into sentences."""
         return [values[start:end] for start, end in self.spans.tolist()]

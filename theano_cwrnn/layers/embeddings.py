@@ -19,6 +19,10 @@ class WordEmbedding:
         """The rows of E that `vectors` read, and the gradient of each, from the vectors'."""
         return ids, gradients
 
+    def rate_for_rows(self, ids: Variable, lr: Variable) -> Variable:
+        """The learning rate of each row that makes up a vector."""
+        return lr
+
 
 class SummedEmbedding(WordEmbedding):
     """A word is the sum of the rows of its k features: (N, k) ids give (N, d).
@@ -37,3 +41,7 @@ class SummedEmbedding(WordEmbedding):
         rows = ids.T.flatten()
         words = T.arange(rows.shape[0]) % ids.shape[0]
         return rows, gradients[words] * T.neq(rows, PADDING)[:, None]
+
+    def rate_for_rows(self, ids: Variable, lr: Variable) -> Variable:
+        """All k rows move the sum, which at the full rate would soon saturate the next layer."""
+        return lr / T.sqrt(ids.shape[1].astype("float32"))

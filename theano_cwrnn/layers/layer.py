@@ -17,6 +17,7 @@ COLUMNS = {
     "labels": (1, "int32"),
     "intents": (1, "int32"),
     "noise": (1, "uint32"),
+    "lr": (1, "float32"),
     "batch_size": (1, "int64"),
     "distinct": (1, "int32"),
     "scores": (2, "float32"),

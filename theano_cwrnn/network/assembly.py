@@ -18,7 +18,7 @@ from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings
 
 # The inputs of a compiled step that are not a layer's.
-RESERVED = (*COLUMNS, "lr", "batch", "steps")
+RESERVED = (*COLUMNS, "batch", "steps")
 # These draw their first values before all others, and in this order, which results/ depends on.
 _DRAWN_FIRST = ("E", "W", "b", "U", "Wh", "bh", "Uh", "h0", "c0", "Wo", "bo")
 

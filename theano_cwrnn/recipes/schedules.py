@@ -2,7 +2,11 @@
 
 import math
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 LEAST_SENTENCES, ENOUGH_WORDS, MOST_PASSES = 1500, 40_000, 20
 
@@ -16,8 +20,8 @@ class Schedule(ABC):
         """How many times an epoch goes through a corpus of this size."""
 
     @abstractmethod
-    def rate_factor(self, epoch: int, epochs: int) -> float:
-        """The share of the learning rate that an epoch has. The first is epoch 1."""
+    def rate_factors(self, epoch: int, epochs: int, steps: int) -> ArrayLike:
+        """The share of the learning rate at each of an epoch's steps. The first is epoch 1."""
 
 
 class Constant(Schedule):
@@ -28,17 +32,28 @@ class Constant(Schedule):
     def passes(self, sentences: int, words: int) -> int:
         return 1
 
-    def rate_factor(self, epoch: int, epochs: int) -> float:
+    def rate_factors(self, epoch: int, epochs: int, steps: int) -> ArrayLike:
         return 1
 
 
+@dataclass(frozen=True)
 class Planned(Schedule):
-    """The rate falls evenly. A small corpus is repeated, so that one schedule fits all sizes."""
+    """The rate falls evenly. A small corpus is repeated, so that one schedule fits all sizes.
+
+    First the rate rises from zero, over ``warm_up`` steps or a tenth of the run if that is less.
+    Adam's first steps are at full size on the strength of one batch, and can saturate a cell.
+    """
+
+    warm_up: int = 0
 
     has_planned_end = True
 
     def passes(self, sentences: int, words: int) -> int:
         return math.ceil(min(LEAST_SENTENCES / sentences, ENOUGH_WORDS / words, MOST_PASSES))
 
-    def rate_factor(self, epoch: int, epochs: int) -> float:
-        return 1 - (epoch - 1) / epochs
+    def rate_factors(self, epoch: int, epochs: int, steps: int) -> ArrayLike:
+        taken, rising = (
+            (epoch - 1) * steps + np.arange(1, steps + 1),
+            min(self.warm_up, epochs * steps // 10),
+        )
+        return (1 - (epoch - 1) / epochs) * np.minimum(taken / max(rising, 1), 1)

@@ -77,6 +77,7 @@ _SLIDES = Recipe(
 _TUNED = replace(
     _SLIDES,
     revision=3,
+    schedule=Planned(warm_up=200),
     defaults={
         **_SLIDES.defaults,
         "window": 1,

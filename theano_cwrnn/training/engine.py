@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from theano_cwrnn.backend import aligned
 from theano_cwrnn.backend.graph import Program
@@ -32,9 +32,16 @@ class Engine(CompiledNetwork):
         shapes = optimiser.state({name: array.shape for name, array in weights.items()})
         return weights | {n: aligned(np.zeros(shape, np.float32)) for n, shape in shapes.items()}
 
-    def train(self, state: Weights, steps: Encoded, rate_factor: float = 1) -> NDArray[np.float32]:
-        """Take a step for each span in order, changing the state. Gives each word's loss."""
-        settings = self.network.settings
-        scalars = {"lr": settings.lr * rate_factor, "batch": settings.batch}
-        arrays = self.constants | {name: np.array(x, np.float32) for name, x in scalars.items()}
-        return self.training(steps.without_empty().spans, arrays | state | steps.columns)[0]
+    def train(
+        self, state: Weights, steps: Encoded, rate_factors: ArrayLike = 1
+    ) -> NDArray[np.float32]:
+        """Take a step for each span in order, changing the state. Gives each word's loss.
+
+        The learning rate is multiplied by a factor for each step, or by one for all.
+        """
+        settings, is_step = self.network.settings, steps.spans[:, 0] < steps.spans[:, 1]
+        spans = steps.spans[is_step]  # `scan` cannot run an empty sentence
+        rates = np.zeros(len(steps.columns["words"]), np.float32)  # a step reads its first word's
+        rates[spans[:, 0]] = settings.lr * np.broadcast_to(rate_factors, len(is_step))[is_step]
+        given = {"lr": rates, "batch": np.array(settings.batch, np.float32)}
+        return self.training(spans, self.constants | given | state | steps.columns)[0]

@@ -73,8 +73,9 @@ class Learner:
         return Encoded(steps.columns | {"noise": noise}, steps.spans)
 
     def _train(self, state: Weights, epoch: int, member: int) -> float:
-        rate_factor = self.schedule.rate_factor(epoch, self.settings.epochs)
-        losses = self.engine.train(state, self.steps(epoch, member), rate_factor)
+        steps = self.steps(epoch, member)
+        rate_factors = self.schedule.rate_factors(epoch, self.settings.epochs, len(steps.spans))
+        losses = self.engine.train(state, steps, rate_factors)
         if decay := self.settings.averaging:
             share = (1 - decay) / (1 - decay**epoch)  # so that the random start has no part in it
             for name in self.network.parameters:

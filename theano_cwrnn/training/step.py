@@ -10,19 +10,21 @@ from theano_cwrnn.recipes.optimisers import OPTIMISERS, TINY
 
 def training_graph(network: Network, *, padded: bool = False) -> Graph:
     """One step on one batch. The output is each word's loss before it."""
-    settings, p, lr = network.settings, network.symbols(), symbol("lr", 0)
+    settings, p = network.settings, network.symbols()
     batch = new_batch(batched=settings.batch > 1, padded=padded, training=True)
     ids, embedded = network.embed(p, batch)
     seen = network.training_weights(p, batch)
     losses = network.losses(seen, network.windows(seen, embedded, batch), batch)
     cost = _by_word(losses, batch.layout) if settings.read_as.mean_loss else _by_sentence(losses)
 
-    optimiser = OPTIMISERS[settings.optimiser]
+    optimiser, lr = OPTIMISERS[settings.optimiser], batch["lr"][0]
     dense = [p[name] for name in network.parameters if name != "E"]
     by_embedded, *by_dense = grad(cost, [embedded, *dense])
     updates = optimiser.update(dict(zip(dense, by_dense, strict=True)), lr)
     rows, by_rows = network.embedding.by_rows(ids, by_embedded)
-    updates |= optimiser.update_rows(p["E"], rows, by_rows, lr)
+    updates |= optimiser.update_rows(
+        p["E"], rows, by_rows, network.embedding.rate_for_rows(ids, lr)
+    )
     if settings.read_as.unit_embeddings:
         updates[p["E"]] = _at_unit_length(updates[p["E"]][rows])
     return Graph(batch.inputs, [losses], updates)
