@@ -4,9 +4,13 @@ import atexit
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+from uuid import uuid4
 
 from platformdirs import user_cache_path
+
+BYTES_TO_COMPILE = 100 * 2**20  # several times what the largest model needs
 
 
 def cache_folder() -> Path:
@@ -17,22 +21,22 @@ def cache_folder() -> Path:
 def library_folder(library: str) -> Path:
     """For a library that must write: its folder in the cache or, failing that, a temporary one."""
     folder = cache_folder().absolute() / library
-    try:
+    with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
-            probe.write(b"A full disk still takes an empty file.")
-    except OSError:
-        return temporary_folder()
-    return folder
+        if os.access(folder, os.W_OK) and shutil.disk_usage(folder).free >= BYTES_TO_COMPILE:
+            return folder
+    with suppress(OSError):
+        return temporary_folder(Path(tempfile.gettempdir()))
+    return folder  # nothing is writable, but a warm start may not need to write
 
 
-def temporary_folder(parent: Path | None = None) -> Path:
-    """A new folder that lasts as long as this process."""
-    folder, maker = Path(tempfile.mkdtemp(prefix="cwrnn-", dir=parent)), os.getpid()
+def temporary_folder(parent: Path) -> Path:
+    """A new name for a folder. If anyone makes it, it is removed when this process ends."""
+    folder, namer = parent / f"cwrnn-{uuid4().hex}", os.getpid()
 
     @atexit.register
     def remove() -> None:
-        if os.getpid() == maker:  # and not a fork of it
+        if os.getpid() == namer:  # and not a fork of it
             shutil.rmtree(folder, ignore_errors=True)
 
     return folder
