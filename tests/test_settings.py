@@ -32,7 +32,7 @@ def test_a_choice_outlives_a_change_of_model_and_a_default_does_not():
 def test_a_model_has_only_its_own_options():
     assert "periods" not in Settings("gru").to_dict()
     with pytest.raises(UserError, match=r"gru has no setting periods. That is for cwrnn, "):
-        Settings("gru", periods=(1, 2))
+        Settings("gru", periods=(1, 2, 4, 8))
     with pytest.raises(UserError, match="no setting hiden"):
         Settings(hiden=3)
     assert Settings("cwrnn", periods=(1, 2)).replace(model="gru") == Settings("gru")
@@ -44,6 +44,22 @@ def test_a_new_option_renames_no_trial_until_it_is_used(monkeypatch):
     monkeypatch.setitem(MODELS, "gru", dataclasses.replace(MODELS["gru"], options=options))
     assert {model: Settings(model).identity() for model in before} == before
     assert Settings("gru", depth=2).identity() != before["gru"]
+
+
+def test_the_options_own_defaults_stay_as_they_are():
+    """A trial's name leaves them out, so to change one is to raise every recipe's revision."""
+    defaults = {name: option.default for name, option in every_option().items() if option.default}
+    assert defaults == {
+        **{"window": 7, "embedding": 50, "hidden": 200, "reading": "ours", "periods": (1, 2, 4, 8)},
+        **{"merge": "add", "filter_width": 3, "drop_rate": 0.2, "drop_layers": "all"},
+        **{"history": "user", "optimiser": "sgd", "lr": 0.4, "epochs": 100, "patience": 20},
+        **{"seed": 1, "batch": 1, "ensemble": 1},
+    }
+
+
+def test_a_users_text_keeps_its_case_and_a_choice_need_not():
+    assert Option("file", "").checked("Data/B.TXT") == "Data/B.TXT"
+    assert Settings("Bi-GRU", "Thesis", merge="JOIN").merge == "join"
 
 
 def test_the_command_has_an_option_for_every_setting():

@@ -33,18 +33,22 @@ class Option:
     rule: Rule | None = None
     draw: Draw | None = None
 
+    def __post_init__(self) -> None:
+        if type(self.default) not in _KINDS:
+            raise TypeError(f"{self.name} needs a bool, int, float, str or tuple as default.")
+
     def checked(self, value: Any) -> Any:
         """The value in its usual form, or a `UserError`."""
         kind = type(self.default)
-        if isinstance(value, str):
+        if isinstance(value, str) and kind is str and self.rule and not self.rule.holds(value):
             value = value.lower()
-        elif kind is tuple and isinstance(value, Collection):
+        elif kind is tuple and isinstance(value, Collection) and not isinstance(value, str):
             value = tuple(value)
         rule = self.rule or Rule(lambda _: True, _KINDS[kind])
         is_of_kind = isinstance(value, int | float) if kind is float else type(value) is kind
         if not (is_of_kind and rule.holds(value)):
             raise refusal(self.name, value, rule.wording)
-        return value
+        return float(value) if kind is float else value
 
     def parsed(self, text: str) -> Any:
         """The value that a user typed."""

@@ -42,7 +42,7 @@ class Settings:
         vars(self)["_values"] = values = _resolved(chosen)
         for name in (name for name in chosen if name not in values):
             _refuse_a_stranger(name, values["model"], new.get(name))
-        _ = self.composition  # a model may refuse a combination
+        self.definition.compose(self)  # a model may refuse a combination
 
     def __getattr__(self, name: str) -> Any:
         if name not in (values := vars(self).get("_values", {})):
@@ -93,7 +93,7 @@ class Settings:
             for name, option in self.options.items()
             if self._values[name] != option.default
         )
-        code = RECIPES[self.recipe].revision, self.definition.source_digest, vars(self.read_as)
+        code = RECIPES[self.recipe].revision, self.definition.source_digest
         return [self.model, self.recipe, unusual, *code]
 
     def to_dict(self) -> dict[str, Any]:
@@ -102,7 +102,10 @@ class Settings:
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Settings":
-        """The inverse of `to_dict`. Older files also list the options of other models."""
+        """The inverse of `to_dict`. Every value counts as chosen, and so outlives `replace`.
+
+        Older files also list the options of other models.
+        """
         return cls(given=values)
 
 
@@ -129,10 +132,16 @@ def _resolved(given: Mapping[str, Any]) -> dict[str, Any]:
     model = given.get("model", recipe.defaults["model"])
     definition = model_named(model := model.lower() if isinstance(model, str) else model)
     options, own = _options_of(definition), definition.defaults
-    usual = {name: option.default for name, option in options.items()}
-    usual |= {**recipe.defaults, **own.get("any", {}), **own.get(recipe_name, {})}
-    if str(given.get("optimiser", usual["optimiser"])).lower() != usual["optimiser"]:
-        usual["lr"] = recipe.other_rate
+    if unknown := (own.keys() - {"any", *RECIPES}) | (set[str]().union(*own.values()) - {*options}):
+        raise UserError(
+            f"The defaults of {model} name {min(unknown)}, which is no recipe or option."
+        )
+    usual = {name: option.default for name, option in options.items()} | {**recipe.defaults}
+    models_own = {**own.get("any", {}), **own.get(recipe_name, {})}
+    usual |= models_own
+    optimiser = options["optimiser"].checked(given.get("optimiser", usual["optimiser"]))
+    if "lr" not in models_own or optimiser != usual["optimiser"]:
+        usual["lr"] = recipe.rates[optimiser].usual
     values = {
         name: option.checked(given.get(name, usual[name])) for name, option in options.items()
     }
@@ -143,10 +152,10 @@ def _resolved(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _refuse_a_stranger(name: str, model: str, asked: Any) -> None:
-    """An option that the model lacks may be inherited, or be at its default, and so do nothing."""
+    """An option that the model lacks may be left over from another model, but not asked for."""
     if name not in (known := every_option()):
         raise UserError(f"There is no setting {name}. There are: {', '.join(known)}.")
-    if asked is not None and known[name].checked(asked) != known[name].default:
+    if asked is not None:
         raise UserError(f"{model} has no setting {name}. That is for {models_with(name)}.")
 
 

@@ -57,8 +57,8 @@ class Contender(Peer):
         self, p: Arrays, keep: Array, ids: Array, labels: Array, seed: Array, bits: Array = None
     ) -> tuple[Arrays, Array]:
         def cost(dense: Arrays, embedded: Array) -> tuple[Array, Array]:
-            thinned = {n: _drop(dense[n], keep, seed, i) for i, n in enumerate(self.dropped)}
-            scores = jax.nn.log_softmax(self.scores(dense | thinned, embedded, bits)[:, 0])
+            dropped_out = {n: _drop(dense[n], keep, seed, i) for i, n in enumerate(self.dropped)}
+            scores = jax.nn.log_softmax(self.scores(dense | dropped_out, embedded, bits)[:, 0])
             losses = -(scores * jax.nn.one_hot(labels, scores.shape[1])).sum(1)
             return losses.sum() / (labels >= 0).sum(), losses  # a label of -1 is padding
 

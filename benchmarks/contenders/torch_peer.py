@@ -44,8 +44,8 @@ class Contender(Peer):
 
     def _learn(self, ids: Tensor, labels: Tensor, bits: Tensor | None) -> Tensor:
         p, lr, embedded = self.dense, self.settings.lr, self.E.index_select(0, ids).requires_grad_()
-        thinned = {n: p[n] * torch.empty_like(p[n]).bernoulli_(self.keep) for n in self.dropped}
-        scores = self.scores(p | thinned, embedded[:, None], bits).squeeze(1)
+        dropped_out = {n: p[n] * torch.empty_like(p[n]).bernoulli_(self.keep) for n in self.dropped}
+        scores = self.scores(p | dropped_out, embedded[:, None], bits).squeeze(1)
         losses = torch.nn.functional.cross_entropy(scores, labels, reduction="none")
         losses.mean().backward()
         with torch.no_grad():

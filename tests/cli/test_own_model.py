@@ -11,7 +11,6 @@ CODE = """
 from theano_cwrnn.backend import T
 from theano_cwrnn.layers.cells import Elman
 from theano_cwrnn.models import labeller, model
-from theano_cwrnn.models.options import LABELLER
 from theano_cwrnn.options import Option, any_of
 
 
@@ -20,7 +19,7 @@ class Tanh(Elman):
         return [T.tanh(drive + T.dot(h, p["U"]))]
 
 
-@model("tanh", "Tanh RNN", [*LABELLER, Option("units", 8, draw=any_of(12, 16))])
+@model("tanh", "Tanh RNN", [Option("units", 8, draw=any_of(12, 16))])
 def tanh(s):
     return labeller(s, Tanh(s.units))
 """

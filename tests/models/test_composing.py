@@ -1,5 +1,6 @@
 """What composition promises: any cell with any head and optimiser, and names that stay apart."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -7,12 +8,14 @@ import pytest
 from tiny import TASK, after_training, python_mode, random_examples, tiny_network
 
 from theano_cwrnn import Settings, Tagger, load_corpus
+from theano_cwrnn.layers.cells import Elman, Hybrid
 from theano_cwrnn.layers.combinators import BothWays, Chain, Parallel
 from theano_cwrnn.layers.dense import Dense, relu
 from theano_cwrnn.layers.gated import GRU
 from theano_cwrnn.layers.layer import Batch
 from theano_cwrnn.layers.parameters import Namespace, learned
 from theano_cwrnn.layers.reweighting import DropConnect
+from theano_cwrnn.models import MODELS, labeller
 from theano_cwrnn.training.engine import Engine
 
 
@@ -29,6 +32,13 @@ def test_a_layer_is_given_its_own_arrays_and_no_others():
     values = {name: number for number, name in enumerate(names.arrays)}
     assert "words" not in values
     assert (first(values), second(values)) == ({"words": 0}, {"words": 1})
+
+
+def test_label_parts_find_the_scorer_though_the_encoder_uses_its_names(monkeypatch):
+    shadowing = replace(MODELS["gru"], compose=lambda s: labeller(s, Hybrid(Elman(3))))
+    monkeypatch.setitem(MODELS, "gru", shadowing)
+    shapes = {n: p.shape for n, p in tiny_network("gru", label_parts=True).parameters.items()}
+    assert (shapes["encoder.Wo"][0], shapes["Wo"][0], shapes["Wp"][0]) == (3, 5, 5)
 
 
 def test_a_graph_that_tags_cannot_read_the_answers():

@@ -21,9 +21,9 @@ def evaluate(expression, **values):
 
 def mask(name, shape, keep, seed):
     weight = symbol(name, len(shape))
-    thinned = drop_connections(weight, symbol("keep", 0), symbol("seed", 0, "uint32"))
+    dropped_out = drop_connections(weight, symbol("keep", 0), symbol("seed", 0, "uint32"))
     values = {name: np.ones(shape, "f"), "keep": np.float32(keep), "seed": np.uint32(seed)}
-    return evaluate(thinned, **values)
+    return evaluate(dropped_out, **values)
 
 
 def test_table_5_6_comes_out_of_the_data(real_files):
@@ -50,15 +50,15 @@ def test_dropconnect_masks_look_like_independent_draws(keep):
         assert abs(np.corrcoef(first.ravel(), other.ravel())[0, 1]) < 0.02
 
 
-def test_a_dropconnect_step_is_a_plain_step_on_the_thinned_weights():
+def test_a_dropconnect_step_is_a_plain_step_on_the_dropped_out_weights():
     network = tiny_network("dropconnect-cwrnn", drop_rate=0.4, drop_layers="input")
     sentence, before = random_sentences(6), random_weights(network)
     words, labels, noise, _ = sentence.columns.values()
     masks = {name: mask(name, before[name].shape, 0.6, noise[0]) for name in ("W", "b")}
 
     def losses(weights):
-        thinned = weights | {name: weights[name] * masks[name] for name in masks}
-        return reference.losses(thinned, words, labels, network.settings)
+        dropped_out = weights | {name: weights[name] * masks[name] for name in masks}
+        return reference.losses(dropped_out, words, labels, network.settings)
 
     gradients = reference.finite_differences(lambda weights: losses(weights).mean(), before)
     observed, after = after_training(Engine(network), sentence)

@@ -9,10 +9,13 @@ import conlleval
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.lab.executors.local import on_local_cores, run_trial
 from theano_cwrnn.lab.ledger import Ledger
+from theano_cwrnn.lab.results import Results
 from theano_cwrnn.lab.search import draw, fresh_seeds
-from theano_cwrnn.lab.trials.records import best_on_validation
+from theano_cwrnn.lab.trials.records import Record, best_on_validation
 from theano_cwrnn.lab.trials.trial import Trial
+from theano_cwrnn.layers.layer import Task
 from theano_cwrnn.network import Network
+from theano_cwrnn.paths import shipped_folder
 from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.studies.thesis.probes import multiply_adds
@@ -40,13 +43,28 @@ def ledger(tmp_path):
 
 
 def test_draws_cover_table_5_8_and_stay_inside_it():
-    draws = [draw(Settings(recipe="thesis"), trial) for trial in range(300)]
+    draws = [draw(Settings("conv-cwrnn", "thesis"), trial) for trial in range(300)]
     assert {d.window for d in draws} == {3, 5, 7, 9}
     assert {d.embedding for d in draws} == {50, 100}
     assert {d.filter_width for d in draws} == {3, 7, 9}
     assert 0.1 <= min(d.lr for d in draws) < 0.12
     assert 0.98 < max(d.lr for d in draws) <= 1
     assert all(1 <= d.seed <= 1000 < TRIALS[0].settings.seed for d in draws)
+
+
+def test_the_draws_are_those_of_the_committed_search():
+    for records in Results(shipped_folder("results")).read("search").values():
+        base = Settings(records[0].settings.model, "thesis")
+        assert [record.settings for record in records] == [draw(base, i) for i in range(20)]
+
+
+def test_a_setting_that_is_given_is_not_drawn():
+    assert {draw(Settings(recipe="thesis", window=1), i).window for i in range(9)} == {1}
+
+
+def test_a_record_is_read_back_as_it_was_written():
+    record = TRIALS[0].blank_record()
+    assert Record.from_dict(json.loads(json.dumps(record.to_dict()))) == record
 
 
 def test_a_clockwork_model_and_its_twin_get_the_same_draws():
@@ -57,10 +75,10 @@ def test_a_clockwork_model_and_its_twin_get_the_same_draws():
 
 # For each recipe: its revision, then each epoch's loss and validation F1.
 RECORDED = {
-    "tuned": (3, [], []),
-    "slides": (3, [], []),
-    "thesis": (3, [], []),
-    "literal": (3, [], []),
+    "thesis": (3, [1.407, 0.7222, 0.4319], [30.93, 57.44, 70.19]),
+    "literal": (3, [1.229, 0.4684, 0.2633], [54.08, 70.99, 82.04]),
+    "slides": (3, [0.9939, 0.2074, 0.1321], [89.96, 95.09, 96.23]),
+    "tuned": (3, [1.194, 0.3143, 0.2041], [78.69, 89.41, 90.27]),
 }
 
 
@@ -153,7 +171,7 @@ def test_a_trial_that_diverges_or_kills_its_process_is_recorded_and_the_rest_go_
 
 def test_multiply_adds_count_only_the_modules_that_fire():
     network = Network(
-        Settings(recipe="thesis", window=1, embedding=10, hidden=4, periods=(1, 2)), 5, 5
+        Settings(recipe="thesis", window=1, embedding=10, hidden=4, periods=(1, 2)), Task(5, 5)
     )
     fast, slow = 2 * (10 + 4), 2 * (10 + 2)
     assert multiply_adds(network, np.arange(4)) == fast + slow / 2

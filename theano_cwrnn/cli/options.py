@@ -24,8 +24,6 @@ Valid = Annotated[Path | None, Option(help="A validation file; else a tenth of D
 Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.")]
 Recipe = Annotated[str, Option(help=f"One of {', '.join(RECIPES)}.")]
 Epochs = Annotated[int, Option(help="The most passes over the training sentences.")]
-MostEpochs = Annotated[int | None, Option(help="The most passes; else the recipe decides.")]
-Patience = Annotated[int, Option(help="Stop after this many epochs with no gain on validation.")]
 Seeds = Annotated[int, Option(min=1, max=1000, help="Runs of each setting.")]
 Trials = Annotated[int, Option(min=1, max=100_000, help="Random draws from Table 5.8.")]
 Searched = Annotated[

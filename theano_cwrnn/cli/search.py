@@ -2,14 +2,12 @@
 
 import shlex
 from collections.abc import Iterable
-from typing import Annotated
-
-from typer import Option
+from typing import Any
 
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.conclusion import conclude
 from theano_cwrnn.cli.display import say
-from theano_cwrnn.cli.setting_options import as_arguments, flag_of
+from theano_cwrnn.cli.setting_options import as_arguments, flag_of, with_settings
 from theano_cwrnn.corpus import Reading, load_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.lab.executors.placement import Placement
@@ -18,19 +16,17 @@ from theano_cwrnn.lab.search import searched_settings
 from theano_cwrnn.lab.study import Conclusion
 from theano_cwrnn.lab.table import NOTHING, Table, number
 from theano_cwrnn.lab.trials.records import Record, best_on_validation
-from theano_cwrnn.settings import THESIS, Settings
+from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.demands import require_trainable
 
 
 @options.with_reading
+@with_settings
 def search(
     data: options.Data,
     model: options.Model = None,
     trials: options.Trials = 20,
     recipe: options.Recipe = "thesis",
-    epochs: options.MostEpochs = None,
-    patience: options.Patience = THESIS.patience,
-    seed: Annotated[int, Option(help="Decides the draws.")] = THESIS.seed,
     fold: options.Fold = 0,
     valid: options.Valid = None,
     out: options.Out = None,
@@ -39,15 +35,21 @@ def search(
     device: options.Device = "cpu",
     code: options.Code = None,
     *,
+    chosen: dict[str, Any],
     reading: Reading,
 ) -> None:
-    """Try random settings from the thesis's Table 5.8, and rank them on validation."""
-    base = Settings(model, recipe, epochs=epochs, patience=patience, seed=seed)
+    """Try random settings from the thesis's Table 5.8, and rank them on validation.
+
+    --seed decides the draws. Any other setting that you give is held fixed.
+    """
+    base = Settings(model, recipe, **chosen)
     placement = Placement(jobs, scheduler, device)
     corpus = load_corpus(data, fold=fold, valid=valid, reading=reading)
     require_trainable(corpus, base)
     name = f"search-{base.model}-{base.recipe}"
-    experiment = Experiment.open(name, corpus, out, placement, say, epochs=base.epochs, seed=seed)
+    experiment = Experiment.open(
+        name, corpus, out, placement, say, epochs=base.epochs, seed=base.seed
+    )
     plan = experiment.search([base], trials)
     records = experiment.run(plan)[base.model]
 

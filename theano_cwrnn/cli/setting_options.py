@@ -78,6 +78,8 @@ def flag_of(name: str) -> str:
 
 def _name_and_value(assignment: str) -> tuple[str, str]:
     name, equals, value = assignment.partition("=")
+    if name.strip() in ("model", "recipe", "given"):
+        raise UserError("--set takes a model's own options. Give --model and --recipe themselves.")
     if not equals:
         raise UserError(f"--set is {assignment!r}, but must be NAME=VALUE, such as depth=2.")
     return name.strip().replace("-", "_"), value.strip()

@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from theano_cwrnn.recipes.optimisers import OPTIMISERS
+from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings, every_option
 
 # Every trial draws all of these from one stream, in this order, which results/ depends on.
@@ -12,15 +12,20 @@ _FIRST = ("window", "embedding", "lr", "seed", "filter_width", "drop_rate", "dro
 
 
 def draw(base: Settings, trial: int) -> Settings:
-    """A trial's settings. The draws depend on ``base.seed`` alone, so twins match."""
+    """A trial's settings. The draws depend on ``base.seed`` alone, so twins match.
+
+    Any other option that ``base`` was given stays as it is.
+    """
     options, names = every_option() | base.options, searched_settings(base)
     shared, drawn = np.random.default_rng([base.seed, trial]), {}
     for name in dict.fromkeys([*_FIRST, *names]):
         own = [base.seed, trial, zlib.crc32(name.encode())]
         if next_value := options[name].draw:
             drawn[name] = next_value(shared if name in _FIRST else np.random.default_rng(own))
-    drawn["lr"] /= OPTIMISERS[base.optimiser].rate_divisor
-    return base.replace(**{name: drawn[name] for name in names})
+    drawn["lr"] /= RECIPES[base.recipe].rates[base.optimiser].search_divisor
+    return base.replace(
+        **{name: drawn[name] for name in names if name == "seed" or name not in base.given}
+    )
 
 
 def searched_settings(settings: Settings) -> list[str]:

@@ -27,10 +27,10 @@ class Request:
     epochs: int
     trials: int
 
-    def corpora(self, *others: str) -> list[Corpus]:
-        """ATIS with these named corpora, or whatever other data was asked for alone."""
+    def corpora(self, usual: str, *others: str) -> list[Corpus]:
+        """These named corpora, or else whatever data was asked for in place of the usual one."""
         corpus = self.experiment.corpus
-        return [corpus, *map(load_corpus, others if corpus.name == "atis" else ())]
+        return [corpus, *map(load_corpus, others if corpus.name == usual else ())]
 
 
 @dataclass(frozen=True)

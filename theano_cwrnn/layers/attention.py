@@ -36,9 +36,9 @@ class AttentionDecoder(Softmax):
         own = self.cell.arrays(3 * n_in, task.n_labels)
         return {name: array for name, array in own.items() if name not in states} | {
             "L": Parameter("embedding", (task.n_labels, n_in)),
-            "Wk": Parameter("weight", (n_in, n)),
-            "Wq": Parameter("weight", (n, n)),
-            "v": Parameter("weight", (n,)),
+            "Wk": Parameter("weight", (n_in, n), role="input"),
+            "Wq": Parameter("weight", (n, n), role="recurrent"),
+            "v": Parameter("weight", (n,), role="input"),
             **dense(n, task.n_labels, "o", "output"),
         }
 

@@ -50,6 +50,8 @@ class Clocked(Cell):
         shapes = {(rows, columns % rows) for rows, columns in (a.shape for a in matrices.values())}
         if shapes != {(clock.size, 0)}:
             raise ValueError(f"A clock needs recurrent matrices between its {clock.size} units.")
+        if any(matrix.mask is not None for matrix in matrices.values()):
+            raise ValueError("This cell has a clock already.")
         self._masked = list(matrices)
 
     def arrays(self, n_in: int, n_labels: int) -> Arrays:

@@ -32,5 +32,5 @@ class Transform(Layer):
     """``x M`` for a square matrix M, as between the layers of a deep network (§4.2.2.3)."""
 
     def build(self, n_in: int, task: Task) -> Block:
-        arrays: Arrays = {"transform": Parameter("weight", (n_in, n_in))}
+        arrays: Arrays = {"transform": Parameter("weight", (n_in, n_in), role="input")}
         return Block(arrays, n_in, lambda p, x, _: T.dot(x, p["transform"]))

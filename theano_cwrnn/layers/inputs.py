@@ -44,7 +44,7 @@ class Convolution(Layer):
     width: int
 
     def build(self, n_in: int, task: Task) -> Block:
-        arrays: Arrays = {"F": Parameter("filter", (self.width, n_in))}
+        arrays: Arrays = {"F": Parameter("filter", (self.width, n_in), role="input")}
         return Block(arrays, n_in, lambda p, x, batch: convolution(x, p["F"], batch.layout))
 
 

@@ -16,7 +16,12 @@ def cnn_crf(s: Choices) -> Composition:
     return labeller(s, Dense(s.hidden, relu))
 
 
-@model("attention", "Attention encoder-decoder", (), {"any": {"window": 1, "hidden": 128}})
+@model(
+    "attention",
+    "Attention encoder-decoder",
+    defaults={"any": {"window": 1, "hidden": 128}},
+    frame=(),
+)
 def attention(s: Choices) -> Composition:
     """Liu and Lane (2016), with aligned inputs."""
     encoder = Chain(Dropout(s.dropout, "x"), BothWays(LSTM(s.hidden)), Dropout(s.dropout, "h"))

@@ -39,20 +39,23 @@ MODELS: dict[str, Model] = {}
 def model(
     name: str,
     title: str,
-    options: Sequence[Option] = LABELLER,
+    options: Sequence[Option] = (),
     defaults: Mapping[str, Mapping[str, Any]] | None = None,
+    *,
+    frame: Sequence[Option] = LABELLER,
 ) -> Callable[[Compose], Compose]:
     """Register a function from the settings to a `Composition`, as ``--model name``.
 
     Every model has ``window``, ``embedding``, ``hidden``, ``spelling``, ``dropout``,
-    ``intent_weight`` and ``reading``; ``options`` are its further ones. ``defaults`` replace a
-    recipe's, by the recipe's name or by ``"any"``.
+    ``intent_weight`` and ``reading``; ``options`` are its own. ``defaults`` replace a recipe's, by
+    the recipe's name or by ``"any"``. A model that does not use `labeller` gives the ``frame`` of
+    options that it reads instead.
     """
 
     def register(compose: Compose) -> Compose:
         if (known := MODELS.get(name.lower())) and not known.source_digest:
             raise UserError(f"There is a model called {name} already. Give yours another name.")
-        own = {option.name: option for option in (*SHARED, *options)}
+        own = {option.name: option for option in (*SHARED, *frame, *options)}
         MODELS[name.lower()] = Model(title, compose, own, defaults or {}, _source_digest(compose))
         return compose
 
@@ -84,9 +87,12 @@ def _run_once(path: str) -> None:
 
 
 def _source_digest(compose: Compose) -> str:
-    """An edit to a user's file must retire its cached trials."""
+    """An edit to a user's file, or to a neighbour that it imports, must retire its cached trials."""
     if compose.__module__.startswith(f"{__package__}."):
         return ""
     path = Path(compose.__code__.co_filename)
-    source = path.read_bytes() if path.is_file() else compose.__code__.co_code
-    return hashlib.sha256(source).hexdigest()[:12]
+    if not path.is_file():  # as in a notebook
+        return hashlib.sha256(compose.__code__.co_code).hexdigest()[:12]
+    imported = filter(None, [getattr(module, "__file__", "") for module in [*sys.modules.values()]])
+    files = {path, *(file for file in map(Path, imported) if file.parent == path.parent)}
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:12]

@@ -17,7 +17,7 @@ from theano_cwrnn.models.composition import (
     softmax_or_crf,
     with_summary,
 )
-from theano_cwrnn.models.options import CRF_HEAD, LABELLER, MERGE, ONE_WAY, SUMMARY
+from theano_cwrnn.models.options import CRF_HEAD, MERGE, ONE_WAY, SUMMARY
 from theano_cwrnn.models.readings import reading_option
 from theano_cwrnn.models.registry import model
 from theano_cwrnn.options import CENTRED, SHARE, Option, any_of, one_of
@@ -31,7 +31,7 @@ DROP_RATE = Option(
 DROP_LAYERS = Option(
     "drop_layers", "all", "Where DropConnect acts.", one_of(*ROLES, "all"), any_of(*ROLES, "all")
 )
-ELMAN = (*LABELLER, reading_option("idle-modules-listen"))
+ELMAN = (reading_option("idle-modules-listen"),)
 CLOCKWORK, FEEDBACK = (*ELMAN, PERIODS), (CRF_HEAD, SUMMARY)
 
 
@@ -41,7 +41,7 @@ def cwrnn(s: Choices) -> Composition:
     return labeller(s, clockwork(s, s.periods))
 
 
-@model("hybrid-cwrnn", "Hybrid CW-RNN", (*FEEDBACK, PERIODS), ONE_WAY)
+@model("hybrid-cwrnn", "Hybrid CW-RNN", [PERIODS], ONE_WAY, frame=FEEDBACK)
 def hybrid_cwrnn(s: Choices) -> Composition:
     """§4.2.2.2"""
     return _with_feedback(s, Hybrid(clockwork(s, s.periods)))
@@ -93,13 +93,13 @@ def elman(s: Choices) -> Composition:
     return labeller(s, clockwork(s, (1,)))
 
 
-@model("jordan", "Jordan RNN", FEEDBACK, ONE_WAY)
+@model("jordan", "Jordan RNN", defaults=ONE_WAY, frame=FEEDBACK)
 def jordan(s: Choices) -> Composition:
     """§2.2.2.2"""
     return _with_feedback(s, Jordan(s.hidden))
 
 
-@model("hybrid", "Hybrid RNN", FEEDBACK, ONE_WAY)
+@model("hybrid", "Hybrid RNN", defaults=ONE_WAY, frame=FEEDBACK)
 def hybrid(s: Choices) -> Composition:
     """§2.2.2.3"""
     return _with_feedback(s, Hybrid(clockwork(s, (1,))))

@@ -11,7 +11,7 @@ from theano_cwrnn.inference.model_file import Weights
 from theano_cwrnn.layers.embeddings import SummedEmbedding, WordEmbedding
 from theano_cwrnn.layers.heads import Softmax
 from theano_cwrnn.layers.inputs import PADDING, pad
-from theano_cwrnn.layers.layer import COLUMNS, Batch, Block, Layer, Task
+from theano_cwrnn.layers.layer import COLUMNS, Batch, Block, Task
 from theano_cwrnn.layers.outputs import IntentScores
 from theano_cwrnn.layers.parameters import Arrays, Namespace, Parameter, Symbols, learned
 from theano_cwrnn.recipes import RECIPES
@@ -35,16 +35,21 @@ class Network:
 
         self._names = names = Namespace(RESERVED)
         names.add({"E": Parameter("embedding", (task.n_words + 1, settings.embedding))}, "words")
-        self._window = self._built(composition.window, settings.embedding, "window")
-        self._encoder = self._built(composition.encoder, self._window.width, "encoder")
-        self._scorer = self._built(composition.scorer, self._encoder.width, "scorer")
+        window = composition.window.build(settings.embedding, task)
+        encoder = composition.encoder.build(window.width, task)
+        scorer = composition.scorer.build(encoder.width, task)
+        # The scorer keeps its names, by which `LabelParts` knows them.
+        shares_names = not encoder.arrays.keys().isdisjoint(scorer.arrays)
+        self._window = self._added(window, "window")
+        self._encoder = self._added(encoder, "encoder", always=shares_names)
+        self._scorer = self._added(scorer, "scorer")
         self._of_head = names.add(self.head.arrays(self._scorer.width, task), "head")
         self._reweightings = [
             (each, names.add(each.arrays(learned(names.arrays), task), "reweighting"))
             for each in composition.reweightings
         ]
         if self.has_intents:
-            self._intents = self._built(IntentScores(), self._encoder.width, "intents")
+            self._intents = self._added(IntentScores().build(encoder.width, task), "intents")
             weight: Arrays = {"intent_weight": np.array(settings.intent_weight, np.float32)}
             self._of_intents = names.add(weight, "intents")
 
@@ -124,8 +129,8 @@ class Network:
         decoded = self.head.decode(self._of_head(p), labels, batch.layout)
         return decoded + [v for each in intents for v in Softmax().decode({}, each, batch.layout)]
 
-    def _built(self, layer: Layer, n_in: int, prefix: str) -> Block:
+    def _added(self, block: Block, prefix: str, *, always: bool = False) -> Block:
         """As a block that picks its own arrays out of ``p``."""
-        arrays, width, apply = layer.build(n_in, self.task)
-        own = self._names.add(arrays, prefix)
+        arrays, width, apply = block
+        own = self._names.add(arrays, prefix, always=always)
         return Block(arrays, width, lambda p, x, batch: apply(own(p), x, batch))

@@ -23,8 +23,6 @@ class Optimiser(ABC):
     """The embeddings E have a rule of their own, which touches only the rows that were read."""
 
     highest_rate: ClassVar[float] = math.inf
-    #: How many times lower its rates are than SGD's.
-    rate_divisor: ClassVar[float] = 1
 
     def state(self, weights: Shapes) -> Shapes:
         """What it remembers of weights of these shapes. It all starts at zero."""
@@ -60,7 +58,7 @@ class Adam(Optimiser):
     sum for each row.
     """
 
-    highest_rate, rate_divisor = 0.05, 100
+    highest_rate = 0.05
 
     def state(self, weights: Shapes) -> Shapes:
         dense = {name: shape for name, shape in weights.items() if name != "E"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from theano_cwrnn.layers.parameters import Parameter
 from theano_cwrnn.models.readings import ThesisReading
@@ -19,6 +19,13 @@ def by_fan_in(parameter: Parameter, reading: ThesisReading) -> float:
     return reading.initial_scale if parameter.kind == "embedding" else (3 / parameter.fan_in) ** 0.5
 
 
+class Rate(NamedTuple):
+    """The default learning rate, and what a search divides its draws from 0.1 to 1 by."""
+
+    usual: float
+    search_divisor: float
+
+
 @dataclass(frozen=True)
 class Recipe:
     """All that decides training, apart from the model and what the user gives."""
@@ -28,21 +35,22 @@ class Recipe:
     revision: int
     #: The model, optimiser, sizes, features and augmentation, where they are not the options' own.
     defaults: Mapping[str, Any]
-    #: The learning rate, if the user picks the other optimiser.
-    other_rate: float
+    #: By the optimiser.
+    rates: Mapping[str, Rate]
     #: A weight starts from U(-1, 1) times this.
     first_scale: Callable[[Parameter, ThesisReading], float]
     schedule: Schedule
     reading: ThesisReading
     #: Whether it keeps every training word, in lower case, rather than the corpus's vocabulary.
     own_vocabulary: bool
+    #: If not, padding is a vector of zeros. With ``spelling`` it always is.
     learns_padding: bool
 
 
 _THESIS = Recipe(
     revision=3,
     defaults={"model": "cwrnn"},
-    other_rate=0.001,
+    rates={"sgd": Rate(0.4, 1), "adam": Rate(0.001, 400)},
     first_scale=one_scale,
     schedule=Constant(),
     reading=ThesisReading(),
@@ -61,13 +69,12 @@ _SLIDES = Recipe(
         "hidden": 72,
         "merge": "join",
         "optimiser": "adam",
-        "lr": 0.005,
         "epochs": 12,
         "batch": 16,
         "dropout": 0.3,
         "word_dropout": 0.25,
     },
-    other_rate=0.05,
+    rates={"sgd": Rate(0.05, 8), "adam": Rate(0.005, 100)},
     first_scale=by_fan_in,
     schedule=Planned(),
     reading=ThesisReading(unit_embeddings=False, mean_loss=False),
@@ -77,13 +84,13 @@ _SLIDES = Recipe(
 _TUNED = replace(
     _SLIDES,
     revision=3,
+    rates={**_SLIDES.rates, "adam": Rate(0.004, 100)},
     schedule=Planned(warm_up=200),
     defaults={
         **_SLIDES.defaults,
         "window": 1,
         "embedding": 96,
         "hidden": 152,
-        "lr": 0.004,
         "epochs": 16,
         "crf": True,
         "spelling": True,

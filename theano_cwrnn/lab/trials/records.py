@@ -56,7 +56,7 @@ class Record:
         return np.array(self.chunks.replace(",", " ").split(), np.int64).reshape(-1, 3)
 
     def to_dict(self) -> dict[str, Any]:
-        values = asdict(self)
+        values = asdict(self) | {"settings": self.settings.to_dict()}
         if not self.other_f1:
             del values["other_f1"]
         return values

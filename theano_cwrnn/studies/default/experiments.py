@@ -11,23 +11,21 @@ from theano_cwrnn.studies.default.tables import ablation_table, default_table
 def scores(request: Request) -> Conclusion:
     """Train the default tagger on atis, snips and mit-restaurant, or on another --data alone."""
     settings = tuned.RECIPE.replace(epochs=request.epochs)
-    plan = tuned.default_plan(request.corpora(*tuned.CORPORA[1:]), request.seeds, settings)
+    plan = tuned.default_plan(request.corpora(*tuned.CORPORA), request.seeds, settings)
     return Conclusion(plan, default_table(request.experiment.run(plan)))
 
 
 def ablation(request: Request) -> Conclusion:
     """Leave out each part in turn, and score on validation data only."""
     settings = tuned.RECIPE.replace(epochs=request.epochs)
-    plan = tuned.ablation_plan(
-        request.corpora(*tuned.ABLATION_CORPORA[1:]), request.seeds, settings
-    )
+    plan = tuned.ablation_plan(request.corpora(*tuned.ABLATION_CORPORA), request.seeds, settings)
     return Conclusion(plan, ablation_table(request.experiment.run(plan)))
 
 
 def check_corpora(request: Request) -> Conclusion:
     """Validate the default beside CRFsuite on eight corpora. Fail if it loses or collapses."""
     require("pycrfsuite", "crfsuite", "This experiment")
-    experiment, data = request.experiment, request.corpora(*corpora.CORPORA[1:])
+    experiment, data = request.experiment, request.corpora(*corpora.CORPORA)
     plan = corpora.plan(data, request.seeds, Settings(epochs=request.epochs))
     runs, peer = experiment.run(plan), corpora.peer_scores(data, experiment)
     table, faults = corpora.table(runs, peer), corpora.faults(runs, peer)

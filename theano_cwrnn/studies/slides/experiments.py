@@ -32,7 +32,7 @@ def vukotic(request: Request, media: Media = None, *, reading: Reading) -> Concl
         raise UserError(f"This search has {most} candidates. Give TRIALS from 1 to {most}.")
     on_atis = experiment.corpus.name == slides.ATIS
     licensed = [_load_media(media, reading)] if media else []
-    corpora = request.corpora(slides.FLIGHTS)
+    corpora = request.corpora(slides.ATIS, slides.FLIGHTS)
 
     budget = epochs, request.trials or most
     candidates = slides.search_plan(corpora + licensed, slides.ORDER, *budget)
