@@ -58,8 +58,8 @@ def random_sentences(*lengths):
 def random_examples(*lengths):
     """Sentences for the tuned recipe: features, well-formed labels, and an intent or none."""
     sentences, rng = random_sentences(*lengths), np.random.default_rng(2)
-    words = sentences.columns["words"]
-    spellings = rng.integers(-1, N_WORDS, size=(len(words), 2), dtype=np.int32)
+    words = sentences.columns["words"] = sentences.columns["words"] % 5  # the rest are spellings
+    spellings = rng.choice(np.int32([-1, *range(5, N_WORDS)]), size=(len(words), 2))
     rows = sentences.cut([LABELS[label] for label in sentences.columns["labels"]])
     labels = [LABELS.index(label) for row in rows for label in to_iob2(row)]
     intents = np.repeat(np.arange(len(lengths)) % (N_INTENTS + 1) - 1, lengths)

@@ -42,7 +42,9 @@ def atis(real_files, tmp_path):
             splits[split][column] = [row[::-1].copy() for row in splits[split][column]]
         (copy := tmp_path / "copy.pkl").write_bytes(pickle.dumps((*splits, dictionaries), 4))
         corpus = load_corpus(copy)
-        tagger = Tagger.train(corpus, replace(SMALL, epochs=1))  # so validation chooses nothing
+        tagger = Tagger.train(
+            corpus, replace(SMALL, epochs=1, lr=1.0)
+        )  # so validation chooses nothing
         return tagger.evaluate([*corpus.valid, *corpus.test]).predictions
 
     return predictions

@@ -57,7 +57,7 @@ def test_a_sentence_of_ten_thousand_words_trains_and_is_tagged_whole():
         tuple(item for sentence in DEMO.train * 2 for item in getattr(sentence, part))[:10_000]
         for part in ("words", "labels")
     )
-    long = replace(DEMO, train=(Sentence(words, labels),))
+    long = replace(DEMO, train=(Sentence(words, labels), *DEMO.train))
     assert len(Tagger.train(long, replace(SMALL, epochs=1)).predict([words])[0]) == 10_000
 
 

@@ -2,8 +2,14 @@
 
 from typing import ClassVar
 
+import numpy as np
+
 from theano_cwrnn.backend import T, Variable
 from theano_cwrnn.layers.inputs import PADDING
+
+# A shape or an affix is shared by many words. At the word's own rate, seven of them would soon
+# saturate the next layer.
+SPELLING_RATE = np.float32(0.2)
 
 
 class WordEmbedding:
@@ -20,12 +26,12 @@ class WordEmbedding:
         return ids, gradients
 
     def rate_for_rows(self, ids: Variable, lr: Variable) -> Variable:
-        """The learning rate of each row that makes up a vector."""
+        """The learning rate of the rows that `by_rows` gives: one for all, or a column."""
         return lr
 
 
 class SummedEmbedding(WordEmbedding):
-    """A word is the sum of the rows of its k features: (N, k) ids give (N, d).
+    """A word is the sum of the rows of its k features, of which it is the first: (N, k) ids give (N, d).
 
     `PADDING` also stands for a feature that is unknown, so its row stays at zero.
     """
@@ -43,5 +49,5 @@ class SummedEmbedding(WordEmbedding):
         return rows, gradients[words] * T.neq(rows, PADDING)[:, None]
 
     def rate_for_rows(self, ids: Variable, lr: Variable) -> Variable:
-        """All k rows move the sum, which at the full rate would soon saturate the next layer."""
-        return lr / T.sqrt(ids.shape[1].astype("float32"))
+        is_word = T.arange(ids.shape[0] * ids.shape[1]) < ids.shape[0]
+        return lr * T.switch(is_word, np.float32(1), SPELLING_RATE)[:, None]

@@ -87,7 +87,7 @@ def _run_once(path: str) -> None:
 
 
 def _source_digest(compose: Compose) -> str:
-    """An edit to a user's file, or to a neighbour that it imports, must retire its cached trials."""
+    """An edit to a user's file, or to a neighbour that it imports, retires its cached trials."""
     if compose.__module__.startswith(f"{__package__}."):
         return ""
     path = Path(compose.__code__.co_filename)
