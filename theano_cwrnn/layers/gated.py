@@ -6,11 +6,13 @@ from theano_cwrnn.layers.recurrence import SizedCell
 
 
 class LSTM(SizedCell):
-    """As on the slides, with no peepholes::
+    """As on the slides, with no peepholes.
 
-    i, f, g, o = x_t W + h_t-1 U + b
-    c_t        = sigmoid(f) * c_t-1 + sigmoid(i) * tanh(g)
-    h_t        = sigmoid(o) * tanh(c_t)
+    ::
+
+        i, f, g, o = x_t W + h_t-1 U + b
+        c_t        = sigmoid(f) * c_t-1 + sigmoid(i) * tanh(g)
+        h_t        = sigmoid(o) * tanh(c_t)
     """
 
     def arrays(self, n_in: int, n_labels: int) -> Arrays:
@@ -29,10 +31,12 @@ class LSTM(SizedCell):
 
 
 class GRU(SizedCell):
-    """As in Cho et al. (2014), where the reset gate acts before the candidate's product::
+    """As in Cho et al. (2014), where the reset gate acts before the candidate's product.
 
-    z, r = sigmoid(x_t W + h_t-1 U + b)
-    h_t  = z * h_t-1 + (1 - z) * tanh(x_t Wh + (r * h_t-1) Uh + bh)
+    ::
+
+        z, r = sigmoid(x_t W + h_t-1 U + b)
+        h_t  = z * h_t-1 + (1 - z) * tanh(x_t Wh + (r * h_t-1) Uh + bh)
     """
 
     def arrays(self, n_in: int, n_labels: int) -> Arrays:
