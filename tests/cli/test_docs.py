@@ -53,8 +53,11 @@ def why_not_run(command):
 
 
 def run(command):
-    """A plain ``cwrnn`` command stays in this process, which saves a second of start-up."""
-    if re.fullmatch(r"cwrnn [^|<>$&;*]*", command):
+    """A plain ``cwrnn`` command stays in this process, which saves a second of start-up.
+
+    One with ``--code`` does not, or its model would stay registered for other tests.
+    """
+    if re.fullmatch(r"cwrnn [^|<>$&;*]*", command) and "--code" not in command:
         done = CliRunner().invoke(app, shlex.split(command)[1:], catch_exceptions=False)
         assert done.exit_code == 0, f"{command}\n{done.output}"
         return done.stdout
