@@ -32,7 +32,7 @@ EXTRAS = $(if $(filter jax-cpu JAX-CPU,$(value DEVICE)),jax) \
 	$(if $(filter gpu GPU,$(value DEVICE)),gpu) $(if $(value SCHEDULER),cluster)
 EQUIPPED = $(READY) $(addprefix $(READY)-,$(EXTRAS))
 
-.PHONY: help setup test lint demo study report bench bench-device lock reproduce
+.PHONY: help setup test lint docs demo study report bench bench-device lock reproduce
 
 help:
 	@echo 'make reproduce-NAME  train, and print ours beside the published. `make reproduce` lists the names'
@@ -44,6 +44,7 @@ help:
 	@echo 'make study           run the whole study again, into results/  [PARTS=...]'
 	@echo 'make bench           time us beside CRFsuite, JAX, PyTorch and Theano  [CONLLEVAL_PL=path] [BENCH=options]'
 	@echo 'make bench-device    check and time DEVICE=gpu or jax-cpu  [BENCH=options]'
+	@echo 'make docs            the manual and the API reference, as HTML in build/docs'
 	@echo 'make setup, test, lint, lock'
 	@echo 'BACKEND=theano runs any of them on Theano 1.0.5.'
 
@@ -89,6 +90,11 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# A fresh build each time, as an incremental one repeats no warning.
+docs: $(READY)-docs
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs . build/docs
+	@echo 'Open build/docs/README.html.'
 
 .venv-bench/.peers: benchmarks/requirements.txt
 	@$(MAKE) setup BACKEND=pytensor VENV=.venv-bench PYTHON= PYTHON_VERSIONS=3.11
