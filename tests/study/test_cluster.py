@@ -138,7 +138,7 @@ def test_a_second_client_joins_the_trial_that_a_killed_one_left_running(cluster)
 def test_a_worker_with_other_versions_is_refused_whether_it_is_there_or_joins_later(cluster):
     joins_later = cluster.ledger(say=lambda _: cluster.add_worker("old", OUTDATED))
     for ledger in (joins_later, cluster.ledger()):
-        with pytest.raises(UserError, match="revision \\S+ instead of"):
+        with pytest.raises(UserError, match=r"revision \S+ instead of"):
             ledger.run(TRIALS, print)
         assert ledger.unfinished(TRIALS) == TRIALS
 

@@ -7,9 +7,8 @@ import numpy as np
 from theano_cwrnn.backend import T, Variable
 from theano_cwrnn.layers.inputs import PADDING
 
-# A shape or an affix is shared by many words. At the word's own rate, seven of them would soon
-# saturate the next layer.
-SPELLING_RATE = np.float32(0.2)
+# A shape or an affix is shared by many words. At the word's own rate, seven of them can swamp it.
+SPELLING_RATE = np.float32(0.5)
 
 
 class WordEmbedding:
@@ -31,7 +30,7 @@ class WordEmbedding:
 
 
 class SummedEmbedding(WordEmbedding):
-    """A word is the sum of the rows of its k features, of which it is the first: (N, k) ids give (N, d).
+    """A word is the sum of the rows of k features, itself first: (N, k) ids give (N, d).
 
     `PADDING` also stands for a feature that is unknown, so its row stays at zero.
     """

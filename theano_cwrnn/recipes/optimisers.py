@@ -92,7 +92,7 @@ class Adam(Optimiser):
         totals = T.inc_subtensor(T.zeros_like(gradients)[collectors], gradients)
         squares = T.sqr(totals).sum(axis=1, keepdims=True) / E.shape[1].astype("float32")
         grown = T.inc_subtensor(sums[rows], squares)
-        steps = -EMBEDDING_LR_RATIO * lr / T.sqrt(grown[rows] + TINY)
+        steps = -EMBEDDING_LR_RATIO * lr / T.sqrt(grown[rows][:, 0] + TINY)[:, None]
         return {sums: grown, E: T.inc_subtensor(E[rows], steps * totals)}
 
 
