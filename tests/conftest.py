@@ -1,9 +1,15 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
 from theano_cwrnn.corpus.datasets import downloads
+
+
+def pytest_configure():
+    """A shell starts a background job with Ctrl-C ignored, which every child would inherit."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
