@@ -16,8 +16,8 @@ from theano_cwrnn import Settings, Tagger, UserError, load_corpus
 from theano_cwrnn.cli.main import app
 from theano_cwrnn.corpus import Turn
 from theano_cwrnn.corpus.schemes import from_iob2
+from theano_cwrnn.training.job import Job
 from theano_cwrnn.training.loop import Trainer
-from theano_cwrnn.training.pretrained import Pretrained
 from theano_cwrnn.training.runs import open_run
 
 DEMO = load_corpus("demo")
@@ -60,7 +60,7 @@ def test_bad_bytes_are_named_after_the_lines_before_them_are_answered(model):
     assert "café" in cwrnn("tag", model, "--encoding", "cp1252", typed=typed).stdout
 
 
-def test_a_terminal_gets_colours_while_the_input_is_still_open(model):
+def test_a_terminal_gets_colours_while_the_input_is_once_open(model):
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "theano_cwrnn", "tag", model]
     env = os.environ | {"NO_COLOR": ""}
@@ -94,8 +94,8 @@ def test_a_dialogue_remembers_what_the_whole_of_it_would_tell(tmp_path, monkeypa
     )
     trainer = Trainer(settings, DEMO.vocabulary, train, DEMO.valid)
     # Untrained weights feel the history too, and spare the compile of a training step.
-    weights = trainer.network.initial_weights(np.random.default_rng(0))
-    tagger = Tagger(settings, trainer.vocabulary, weights)
+    weights = trainer.saved.network.initial_weights(np.random.default_rng(0))
+    tagger = Tagger(settings, trainer.saved.vocabulary, weights)
     said, prompts = [s.words for s in DEMO.test[:40]], [s.words for s in DEMO.valid[:40]]
     whole = tagger.analyse(said, [Turn("one", *turn) for turn in enumerate(prompts)])
     expected = [
@@ -146,15 +146,14 @@ def test_evaluate_agrees_with_conlleval_on_awkward_words_in_another_scheme(model
 
 
 def test_training_starts_from_the_vectors_and_resumes_only_with_the_same(tmp_path):
-    path, still = tmp_path / "vectors.txt", replace(SMALL, epochs=1, lr=1e-9)
+    path, once = tmp_path / "vectors.txt", replace(SMALL, epochs=1)
     path.write_text("Dublin 0.6 0 -0.8\nunused 1 1 1\n")
-    tagger = Tagger.train(DEMO, still, vectors=path)
-    (row,) = tagger.weights["E"][tagger.vocabulary.word_ids(["dublin"])]
+    job = Job(DEMO, once, vectors=path)
+    (row,) = job.progress.weights["E"][job.trainer.saved.vocabulary.word_ids(["dublin"])]
     assert row / np.linalg.norm(row) == pytest.approx([0.6, 0, -0.8], abs=1e-4)
 
     def start(**options):
-        vectors = Pretrained.read(path, still, DEMO)
-        with open_run(tmp_path / "run", DEMO, vectors.settings, vectors=vectors, **options):
+        with open_run(tmp_path / "run", Job(DEMO, once, vectors=path), **options):
             pass
 
     start()

@@ -9,7 +9,8 @@ from tiny import LABELS, after_training, random_examples, tiny_network
 from theano_cwrnn.training.engine import Engine
 
 # Whole registers of units are idle at this size, so the kernels really skip some.
-SIZES = {"recipe": "tuned", "hidden": 72, "periods": (1, 2, 4), "lr": 0.01, "batch": 64}
+# The loss is divided by the size of a full batch, which keeps Adam from clipping the gradient.
+SIZES = {"recipe": "tuned", "hidden": 72, "periods": (1, 2, 4), "lr": 0.01, "batch": 1024}
 NO_NOISE = {"dropout": 0, "drop_rate": 0}
 
 
@@ -46,5 +47,5 @@ def test_a_batch_has_the_loss_and_the_gradient_of_its_sentences(model, sentences
             loss(before | {name: before[name] + step * direction}, batch, settings)
             for step in (1e-6, -1e-6)
         )
-        slope, size = (ahead - behind) / 2e-6, np.linalg.norm(gradient)
+        slope, size = (ahead - behind) / 2e-6, float(np.linalg.norm(gradient))
         assert (gradient * direction).sum() == pytest.approx(slope, abs=1e-3 * size + 1e-7), name

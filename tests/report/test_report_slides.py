@@ -83,7 +83,9 @@ def test_each_corpus_is_judged_by_its_own_runs(world, atis, flights, order, too_
 
 
 def test_validation_and_not_test_picks_the_history(world):
-    runs = world(lambda _, s: {"user": 90, "both": 88, "question": 95}[s.history])
+    runs = world(
+        lambda _, s: {"user": 90, "both": 88, "question": 95}[getattr(s, "history", "user")]
+    )
     assert judged(runs, "History") == [NOISE, HOLDS]
     row = Key("sgd-flights", "dialog-bi-gru, both")
     runs[row] = [replace(run, valid_f1=99) for run in runs[row]]
