@@ -63,9 +63,7 @@ def test_a_batchs_loss_and_gradient_are_those_of_its_sentences(engine):
         assert_allclose(10 * after[f"mean/{name}"], gradients[name], atol=1e-5, err_msg=name)
     # Adagrad's first step has one size for every row, however many words share it.
     squares = (gradients["E"] ** 2).mean(axis=1, keepdims=True)
-    is_word = np.isin(np.arange(len(squares)), BATCH.columns["words"])[:, None]
-    rate = EMBEDDING_LR_RATIO * settings.lr * np.where(is_word, 1, 0.5)  # a spelling has half
-    steps = rate * gradients["E"] / np.sqrt(squares + 1e-8)
+    steps = EMBEDDING_LR_RATIO * settings.lr * gradients["E"] / np.sqrt(squares + 1e-8)
     assert_allclose(after["E"][:-1], (before["E"] - steps)[:-1], atol=1e-4)
     assert np.array_equal(after["E"][-1], before["E"][-1]), "the padding row moved"
 

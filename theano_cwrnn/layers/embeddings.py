@@ -2,13 +2,8 @@
 
 from typing import ClassVar
 
-import numpy as np
-
 from theano_cwrnn.backend import T, Variable
 from theano_cwrnn.layers.inputs import PADDING
-
-# A shape or an affix is shared by many words. At the word's own rate, seven of them can swamp it.
-SPELLING_RATE = np.float32(0.5)
 
 
 class WordEmbedding:
@@ -24,13 +19,9 @@ class WordEmbedding:
         """The rows of E that `vectors` read, and the gradient of each, from the vectors'."""
         return ids, gradients
 
-    def rate_for_rows(self, ids: Variable, lr: Variable) -> Variable:
-        """The learning rate of the rows that `by_rows` gives: one for all, or a column."""
-        return lr
-
 
 class SummedEmbedding(WordEmbedding):
-    """A word is the sum of the rows of k features, itself first: (N, k) ids give (N, d).
+    """A word is the sum of the rows of k features: (N, k) ids give (N, d).
 
     `PADDING` also stands for a feature that is unknown, so its row stays at zero.
     """
@@ -46,7 +37,3 @@ class SummedEmbedding(WordEmbedding):
         rows = ids.T.flatten()
         words = T.arange(rows.shape[0]) % ids.shape[0]
         return rows, gradients[words] * T.neq(rows, PADDING)[:, None]
-
-    def rate_for_rows(self, ids: Variable, lr: Variable) -> Variable:
-        is_word = T.arange(ids.shape[0] * ids.shape[1]) < ids.shape[0]
-        return lr * T.switch(is_word, np.float32(1), SPELLING_RATE)[:, None]

@@ -88,7 +88,9 @@ class Adam(Optimiser):
         """
         sums, uses = symbol(f"square/{E.name}", 2), T.arange(rows.shape[0])
         # One use of each row collects its whole gradient, and the others get zero.
-        collectors = T.set_subtensor(T.zeros((E.shape[0],), uses.dtype)[rows], uses)[rows]
+        # The libraries take x[rows] = y, read back at the same index, to be y even if rows repeat.
+        chosen = T.set_subtensor(T.zeros((E.shape[0],), uses.dtype)[rows], uses)
+        collectors = chosen[T.switch(rows < 0, rows + E.shape[0], rows)]
         totals = T.inc_subtensor(T.zeros_like(gradients)[collectors], gradients)
         squares = T.sqr(totals).sum(axis=1, keepdims=True) / E.shape[1].astype("float32")
         grown = T.inc_subtensor(sums[rows], squares)

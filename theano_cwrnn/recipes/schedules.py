@@ -41,7 +41,7 @@ class Planned(Schedule):
     """The rate falls evenly. A small corpus is repeated, so that one schedule fits all sizes.
 
     First the rate rises from zero, over ``warm_up`` steps or a tenth of the run if that is less.
-    Adam's first steps are at full size on the strength of one batch, and can saturate a cell.
+    Adam's first steps are at full size on the strength of one batch.
     """
 
     warm_up: int = 0

@@ -22,9 +22,7 @@ def training_graph(network: Network, *, padded: bool = False) -> Graph:
     by_embedded, *by_dense = grad(cost, [embedded, *dense])
     updates = optimiser.update(dict(zip(dense, by_dense, strict=True)), lr)
     rows, by_rows = network.embedding.by_rows(ids, by_embedded)
-    updates |= optimiser.update_rows(
-        p["E"], rows, by_rows, network.embedding.rate_for_rows(ids, lr)
-    )
+    updates |= optimiser.update_rows(p["E"], rows, by_rows, lr)
     if settings.read_as.unit_embeddings:
         updates[p["E"]] = _at_unit_length(updates[p["E"]][rows])
     return Graph(batch.inputs, [losses], updates)
