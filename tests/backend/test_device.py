@@ -29,6 +29,7 @@ from theano_cwrnn.lab.trials.trial import Trial
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.tagger import Tagger
 from theano_cwrnn.training.engine import Engine
+from theano_cwrnn.training.job import Job
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.validation import ScoringSet
 
@@ -143,9 +144,13 @@ def test_each_trial_ends_in_its_own_time_and_disturbs_no_other(tmp_path, widths)
 
 
 def test_an_ensemble_trained_on_the_device_loads_on_the_default_path(tmp_path):
-    settings = Settings(**SIZES, ensemble=2, epochs=1)
-    Tagger.train(FEW, settings, device="jax-cpu").save(tmp_path)
-    loaded, native = Tagger.load(tmp_path), Tagger.train(FEW, settings)
+    def after_an_epoch(device):
+        job = Job(FEW, Settings(**SIZES, ensemble=2, epochs=1), device=device)
+        next(job.epochs())
+        return Tagger(job.settings, job.trainer.saved.vocabulary, job.progress.best_weights)
+
+    after_an_epoch("jax-cpu").save(tmp_path)
+    loaded, native = Tagger.load(tmp_path), after_an_epoch("cpu")
     for name, weight in native.weights.items():
         assert_allclose(loaded.weights[name], weight, atol=1e-4)
     words = [sentence.words for sentence in FEW.test]

@@ -1,11 +1,9 @@
 """Names in Amharic news, from MasakhaNER (Adelani et al., 2021)."""
 
-from theano_cwrnn.corpus.datasets.downloads import GITHUB, Mirror, fetch
-from theano_cwrnn.corpus.formats.files import read_file
+from theano_cwrnn.corpus.datasets.downloads import GITHUB
+from theano_cwrnn.corpus.datasets.split_files import load_split_files
 from theano_cwrnn.corpus.splits import Corpus
-from theano_cwrnn.corpus.vocabulary import Vocabulary
 
-NAME = "masakhaner-amharic"
 FOLDER = f"{GITHUB}/masakhane-io/masakhane-ner/ba5843cd08aa491d5f96a5e809e71eb9ec461391/data/amh"
 SHA256 = {
     "train.txt": "44d6e06d6bedd2b902578ae658fc3ad6548b8876166a821893d081393a92afe4",
@@ -16,8 +14,4 @@ SHA256 = {
 
 def load_amharic() -> Corpus:
     """Its script has no case."""
-    train, valid, test = (
-        read_file(fetch(NAME, Mirror(f"{FOLDER}/{name}", sha256))).sentences
-        for name, sha256 in SHA256.items()
-    )
-    return Corpus(NAME, train, valid, test, Vocabulary.from_training(train))
+    return load_split_files("masakhaner-amharic", FOLDER, SHA256)

@@ -1,9 +1,8 @@
 """The MIT Restaurant corpus (Liu et al., 2013)."""
 
-from theano_cwrnn.corpus.datasets.downloads import GITHUB, Mirror, fetch
-from theano_cwrnn.corpus.formats.files import read_file
+from theano_cwrnn.corpus.datasets.downloads import GITHUB
+from theano_cwrnn.corpus.datasets.split_files import load_split_files
 from theano_cwrnn.corpus.splits import Corpus
-from theano_cwrnn.corpus.vocabulary import Vocabulary
 
 FOLDER = (
     f"{GITHUB}/carpentries-incubator/python-text-analysis"
@@ -18,8 +17,4 @@ SHA256 = {
 
 def load_mit_restaurant() -> Corpus:
     """This copy divides the usual test set between validation and testing."""
-    train, valid, test = (
-        read_file(fetch("mit-restaurant", Mirror(f"{FOLDER}/{name}", sha256))).sentences
-        for name, sha256 in SHA256.items()
-    )
-    return Corpus("mit-restaurant", train, valid, test, Vocabulary.from_training(train))
+    return load_split_files("mit-restaurant", FOLDER, SHA256)

@@ -1,9 +1,8 @@
 """Emerging entities in social media text (Derczynski et al., 2017)."""
 
-from theano_cwrnn.corpus.datasets.downloads import GITHUB, Mirror, fetch
-from theano_cwrnn.corpus.formats.files import read_file
+from theano_cwrnn.corpus.datasets.downloads import GITHUB
+from theano_cwrnn.corpus.datasets.split_files import load_split_files
 from theano_cwrnn.corpus.splits import Corpus
-from theano_cwrnn.corpus.vocabulary import Vocabulary
 
 FOLDER = f"{GITHUB}/leondz/emerging_entities_17/e52a2d2a71ac1a051ca2d532eef28653c5c02603"
 SHA256 = {
@@ -15,8 +14,4 @@ SHA256 = {
 
 def load_wnut17() -> Corpus:
     """Almost no name of the validation and test splits occurs in training."""
-    train, valid, test = (
-        read_file(fetch("formats/wnut17", Mirror(f"{FOLDER}/{name}", sha256))).sentences
-        for name, sha256 in SHA256.items()
-    )
-    return Corpus("wnut17", train, valid, test, Vocabulary.from_training(train))
+    return load_split_files("wnut17", FOLDER, SHA256, folder="formats/wnut17")
