@@ -42,7 +42,10 @@ class Settings:
         vars(self)["_values"] = values = _resolved(chosen)
         for name in (name for name in chosen if name not in values):
             _refuse_a_stranger(name, values["model"], new.get(name))
-        self.definition.compose(self)  # a model may refuse a combination
+        if not isinstance(self.definition.compose(self), Composition):  # it may refuse the values
+            raise UserError(
+                f"The function of {self.model} must return labeller(...) or a Composition."
+            )
 
     def __getattr__(self, name: str) -> Any:
         if name not in (values := vars(self).get("_values", {})):

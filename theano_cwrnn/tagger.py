@@ -1,5 +1,6 @@
 """The public API: train, save, load, tag."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from theano_cwrnn.corpus.in_memory import Examples, as_corpus
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.inference.model_file import MODEL_FILE, SavedModel, Weights, damaged
 from theano_cwrnn.inference.predictor import Predictor
+from theano_cwrnn.models.registry import is_model, model_named
 from theano_cwrnn.network import Network
 from theano_cwrnn.network.trained import TrainedNetwork
 from theano_cwrnn.settings import Settings
@@ -61,11 +63,15 @@ class Tagger(Predictor):
                 f"There is no {path}. Give the --out folder of a finished `cwrnn train`; "
                 "one that was stopped goes on with --resume."
             )
-        settings, vocabulary, weights = SavedModel.read(path)
+        saved = SavedModel.read(path)
         try:
-            return cls(Settings.from_dict(settings), vocabulary, weights)
-        except (KeyError, TypeError, ValueError):
-            raise damaged(path) from None
+            if saved.source_digest:
+                _check_own_model(path, saved)
+            return cls(Settings.from_dict(saved.settings), saved.vocabulary, saved.weights)
+        except (KeyError, TypeError, ValueError) as error:
+            if not saved.source_digest:
+                raise damaged(path) from None
+            raise UserError(f"{path} does not fit the code that you gave. {error}") from error
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
         """Write the one file that `load` needs."""
@@ -74,4 +80,19 @@ class Tagger(Predictor):
             raise UserError(f"{file} is a file. Give save a folder, which may be new.")
         if path.exists() and not overwrite:
             raise UserError(f"{path} exists. Choose another folder, or pass overwrite=True.")
-        SavedModel(self.settings.to_dict(), self.vocabulary, self.weights).write(path)
+        digest = self.settings.definition.source_digest
+        SavedModel(self.settings.to_dict(), self.vocabulary, self.weights, digest).write(path)
+
+
+def _check_own_model(path: Path, saved: SavedModel) -> None:
+    name = saved.settings["model"]
+    if not is_model(name):
+        raise UserError(
+            f"{path} was trained with your own model {name}. "
+            "Give its file as --code, or in Python import it first."
+        )
+    if model_named(name).source_digest != saved.source_digest:
+        logging.getLogger(__name__).warning(
+            f"The code of {name} has been edited since {path} was trained. "
+            "If its equations changed, the answers will be wrong."
+        )

@@ -53,9 +53,30 @@ def test_it_trains_and_then_loads_only_where_its_file_is_named(cwrnn, tmp_path):
     assert json.loads(cwrnn("evaluate", "a", "demo", "--code", "mine.py", "--json"))["f1"] > 80
     assert json.loads(cwrnn("compare", "a", "b", "--code", "mine.py", "--json"))["a"]["f1"] > 80
 
+    (tmp_path / "mine.py").write_text(CODE.replace("s.units", "s.units + 1"))
+    refused = cwrnn("tag", "a", "--code", "mine.py", status=1)
+    assert "has been edited since" in refused
+    assert "declares {'E'" in refused
+
     (tmp_path / "mine.py").write_text("open('ran', 'w')")
-    assert "give its file as --code" in cwrnn("tag", "a", status=1)
+    assert "your own model tanh. Give its file as --code" in cwrnn("tag", "a", status=1)
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ('p["U"]', 'p["R"]', "mine.py, line 10: tanh fails with KeyError: 'R'"),
+        ('[T.tanh(drive + T.dot(h, p["U"]))]', "T.tanh(drive)", "must return a list"),
+        ("return labeller", "labeller", "must return labeller"),
+    ],
+)
+def test_a_slip_in_it_is_named_and_does_not_block_the_folder(
+    cwrnn, tmp_path, right, wrong, message
+):
+    (tmp_path / "mine.py").write_text(CODE.replace(right, wrong))
+    assert message in cwrnn("train", "demo", *MINE, "--out", "a", status=1)
+    cwrnn("train", "demo", "--recipe", "thesis", "--epochs", "1", "--out", "a")
 
 
 def test_a_search_draws_its_option_and_forgets_its_trials_once_it_is_edited(cwrnn, tmp_path):

@@ -148,7 +148,9 @@ def test_a_file_of_intents_alone_trains_and_shows_their_accuracy(tmp_path):
     done = CliRunner().invoke(app, arguments, catch_exceptions=False)
     assert "Saved epoch 16" in done.stdout
     assert "validation intent accuracy" in done.stdout
-    assert Tagger.load(tmp_path / "run").score(ORDERS).intent_accuracy == 100
+    assert Tagger.load(tmp_path / "run").score(ORDERS).report() == "intent accuracy: 100.00%\n"
+    compare = ["compare", arguments[-1], arguments[-1], "--data", arguments[1]]
+    assert "no slots" in str(CliRunner().invoke(app, compare).exception)
 
 
 @pytest.mark.parametrize(
@@ -166,6 +168,7 @@ def test_a_run_that_learned_nothing_fails_and_saves_no_model(tmp_path):
         train(tmp_path, DEMO, still)
     assert json.loads((tmp_path / CONFIG).read_text())["status"] == "learned nothing"
     assert not (tmp_path / MODEL_FILE).exists()
+    train(tmp_path, DEMO, replace(THESIS, epochs=1))  # the failed run holds nothing to protect
     contradictions = [said("yes", intent) for intent in "aab" * 10]
     with pytest.raises(LearnedNothingError, match="commonest intent"):
         Tagger.train(contradictions, SMALL)

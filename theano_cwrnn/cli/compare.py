@@ -39,6 +39,10 @@ def compare(
     from theano_cwrnn.lab.statistics.variation import f1
 
     chunks = [np.array([tagging.counts() for tagging in side]) for side in sides]
+    if not chunks[0][..., 2].any():
+        raise UserError(
+            "The gold labels have no slots, so there is no F1. evaluate scores intents."
+        )
     scores = [f1(side.sum(axis=1)).tolist() for side in chunks]
     difference, sentences = paired_test(*chunks), chunks[0].shape[1]
     if as_json:

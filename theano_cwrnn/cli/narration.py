@@ -47,7 +47,7 @@ def caveats(job: Job) -> Iterator[str]:
         yield f"Validation repeats {counted(repeats, 'training sentence')}, so the score flatters."
     if answers < FEWEST_ANSWERS:
         yield (
-            f"Validation has {counted(answers, 'answer')} to get right. That is too few to "
+            f"Validation has {answers} slot values and intents in all. That is too few to "
             "choose an epoch or to trust the score, so the training loss chose it."
         )
     elif progress.collapsed:

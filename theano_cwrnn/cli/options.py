@@ -20,7 +20,9 @@ Data = Annotated[str, Argument(metavar="DATA", help=_DATA)]
 Run = Annotated[Path, Argument(metavar="DIR", help="A run's folder.")]
 NamedCorpus = Annotated[str, Option(help="atis, or demo to try the pipeline offline.")]
 Fold = Annotated[int, Option(help="ATIS's fold, 0 to 4.")]
-Valid = Annotated[Path | None, Option(help="A validation file; else a tenth of DATA is held out.")]
+Valid = Annotated[
+    Path | None, Option(help="A validation file; else a tenth of DATA gives the score.")
+]
 Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.")]
 Recipe = Annotated[str, Option(help=f"One of {', '.join(RECIPES)}.")]
 Epochs = Annotated[int, Option(help="The most passes over the training sentences.")]

@@ -11,10 +11,10 @@ from theano_cwrnn.cli.options import declare
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.options import Option
 from theano_cwrnn.recipes.options import TRAINING
-from theano_cwrnn.settings import Settings, every_option
+from theano_cwrnn.settings import THESIS, Settings, every_option
 
 _PREFIX = "setting_"  # keeps a setting apart from a command's own parameter of that name
-_OURS = set(every_option())
+_OURS, _TUNED = set(every_option()), Settings()
 
 Assignments = Annotated[
     list[str] | None,
@@ -67,8 +67,17 @@ def _annotation(option: Option) -> Any:
     )
     panel = "Training" if option in TRAINING else "The model"
     flag = flag_of(option.name) + (f"/{flag_of(f'no_{option.name}')}" if kind is bool else "")
-    declared = typer.Option(flag, help=option.help + choices, rich_help_panel=panel)
+    declared = typer.Option(
+        flag, help=option.help + choices + _defaults(option), rich_help_panel=panel
+    )
     return Annotated[kind | None, declared]
+
+
+def _defaults(option: Option) -> str:
+    tuned, thesis = (getattr(each, option.name, option.default) for each in (_TUNED, THESIS))
+    return (
+        f" Default: {tuned}." if tuned == thesis else f" Default: tuned {tuned}, thesis {thesis}."
+    )
 
 
 def flag_of(name: str) -> str:

@@ -9,6 +9,7 @@ from typer import Option
 from theano_cwrnn.backend.devices import device_named, library_on
 from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import on_interrupt, say, warn, working
+from theano_cwrnn.cli.own_model import blaming_own_model
 from theano_cwrnn.cli.setting_options import with_settings
 from theano_cwrnn.corpus import CORPUS_NAMES, Corpus, Reading, load_corpus
 from theano_cwrnn.corpus.survey import label_problems, unseen_slots
@@ -78,12 +79,15 @@ def train(
     with (
         open_run(out, job, resume=resume, overwrite=overwrite) as run,
         on_interrupt("Stopped. To go on, repeat the command with --resume (and no --overwrite)."),
+        blaming_own_model(job.trainer.saved.network),
     ):
         say(narration.opening(job))
         with working(f"Loading {library_on(device)}. A model's first use compiles it."):
             job.trainer.compile()
         if job.progress.history:
             say(f"Resuming after epoch {len(job.progress.history)}.")
+        elif resume:
+            say(f"{out} has no epoch to resume from, so training starts at the first.")
         for epoch in run.epochs():
             say(narration.epoch_line(job, epoch))
     print(narration.closing(job, out))
@@ -93,6 +97,8 @@ def train(
 def _warn_of_labels(corpus: Corpus, settings: Settings) -> None:
     is_lone = corpus.valid == corpus.train  # one sentence serves as both splits
     warn(label_problems(corpus.train if is_lone else corpus.train + corpus.valid))
+    if not settings.intent_weight and len({s.intent for s in corpus.train if s.intent}) > 1:
+        say("The data has intents, which these settings do not learn. --intent-weight 0.2 would.")
     if not for_saving(settings, corpus.held_out).refit:
         learnt = (label for sentence in corpus.train for label in sentence.labels)
         warn(unseen_slots(corpus.valid, "validation", learnt))

@@ -27,6 +27,8 @@ class Score(conlleval.Score):
     def report(self) -> str:
         if self.intent_accuracy is None:
             return super().report()
+        if not any(counts.gold for counts in self.types.values()):  # so an F1 would mean nothing
+            return f"intent accuracy: {self.intent_accuracy:6.2f}%\n"
         return (
             f"{super().report()}intent accuracy: {self.intent_accuracy:6.2f}%; "
             f"whole-sentence accuracy: {self.sentence_accuracy:6.2f}%\n"

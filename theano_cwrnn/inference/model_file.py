@@ -26,18 +26,24 @@ class SavedModel(NamedTuple):
     settings: dict[str, Any]
     vocabulary: Vocabulary
     weights: Weights
+    source_digest: str = ""  # of the file that defined a user's own model
 
     @classmethod
     def read(cls, path: Path) -> "SavedModel":
         weights, header = read_weights(path)
         try:
-            return cls(header["settings"], Vocabulary.from_dict(header["vocabulary"]), weights)
+            settings, vocabulary = (
+                dict(header["settings"]),
+                Vocabulary.from_dict(header["vocabulary"]),
+            )
+            return cls(settings, vocabulary, weights, header.get("source_digest", ""))
         except (KeyError, TypeError, ValueError):
             raise damaged(path) from None
 
     def write(self, path: Path) -> None:
         header = {"settings": self.settings, "vocabulary": self.vocabulary.to_dict()}
-        write_weights(path, self.weights, header)
+        own = {"source_digest": self.source_digest} if self.source_digest else {}
+        write_weights(path, self.weights, header | own)
 
 
 def write_weights(path: Path, weights: Weights, header: dict[str, Any]) -> None:

@@ -96,7 +96,10 @@ def unroll(
 
     def step(fixed: Sequence[Variable], *now: Variable) -> list[Variable]:
         weights = {**p, **dict(zip(connections, fixed, strict=False))}
-        return transition.step(weights, *now, *fixed[len(connections) :])
+        state = transition.step(weights, *now, *fixed[len(connections) :])
+        if not isinstance(state, list | tuple) or len(state) != len(first):
+            raise TypeError(f"A step must return a list of its {len(first)} states, such as [h].")
+        return state
 
     drives = [layout.by_position(drive, x) for drive in transition.drives(p, x)]
     times = T.arange(layout.length(x), dtype="int32")

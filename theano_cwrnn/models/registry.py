@@ -62,11 +62,16 @@ def model(
     return register
 
 
-def model_named(name: object) -> Model:
+def is_model(name: str) -> bool:
     """A name never decides which code is run: only the user does."""
     if path := os.environ.get(CODE_VARIABLE):
         _run_once(path)
-    if not isinstance(name, str) or name not in MODELS:
+    return name in MODELS
+
+
+def model_named(name: object) -> Model:
+    """Its definition, or a `UserError`."""
+    if not (isinstance(name, str) and is_model(name)):
         own = "For a model of your own, give its file as --code, or in Python import it"
         raise refusal("model", name, f"one of {', '.join(MODELS)}. {own}")
     return MODELS[name]

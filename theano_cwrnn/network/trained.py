@@ -24,7 +24,7 @@ class TrainedNetwork:
         members, needed = unstack(weights), {n: p.shape for n, p in network.parameters.items()}
         shapes = [{n: a.shape for n, a in each.items() if a.dtype == "float32"} for each in members]
         if shapes != [needed] * network.settings.ensemble:
-            raise ValueError("The weights do not fit the settings and the vocabulary.")
+            raise ValueError(f"The model declares {needed}, and the weights are {shapes}.")
         self._network = network
         self._members = [
             network.tagging_weights({name: aligned(array) for name, array in each.items()})

@@ -59,9 +59,14 @@ class Run:
         except (DivergedError, LearnedNothingError) as error:
             diverged = isinstance(error, DivergedError)
             self._write_config(self.workspace, "diverged" if diverged else "learned nothing")
+            (self.workspace / CHECKPOINT).unlink(missing_ok=True)
             raise
         vocabulary, weights = self.job.trainer.saved.vocabulary, self.job.progress.best_weights
-        SavedModel(self.job.settings.to_dict(), vocabulary, weights).write(self.folder / MODEL_FILE)
+        settings = self.job.settings
+        saved = SavedModel(
+            settings.to_dict(), vocabulary, weights, settings.definition.source_digest
+        )
+        saved.write(self.folder / MODEL_FILE)
         self._write_history(self.folder)
         self._write_config(self.folder, "finished")
         self._clear_unfinished()
@@ -130,7 +135,7 @@ def open_run(
     except Timeout:
         raise UserError(f"Another run is using {folder}. Choose another --out.") from None
     with lock:
-        used = any((folder / name).exists() for name in (*IN_PROGRESS, MODEL_FILE))
+        used = _holds_work(folder)
         if used and not (resume or overwrite):
             raise UserError(
                 f"{folder} holds an earlier run. Choose another --out, "
@@ -143,6 +148,15 @@ def open_run(
         else:
             run.begin()
         yield run
+
+
+def _holds_work(folder: Path) -> bool:
+    """A run of ours that left neither a model nor a checkpoint has nothing to lose."""
+    found = {name for name in (*IN_PROGRESS, MODEL_FILE) if (folder / name).exists()}
+    if found == {CONFIG, HISTORY}:
+        with suppress(UserError):
+            return bool(_read_config(folder)["status"] == "finished")
+    return bool(found)
 
 
 def _read_config(folder: Path) -> dict[str, Any]:
