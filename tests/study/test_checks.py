@@ -50,7 +50,18 @@ def test_a_model_that_learns_and_then_collapses_is_a_fault():
 
 def test_the_command_trains_both_taggers_and_fails_with_its_check(tmp_path):
     pytest.importorskip("pycrfsuite")
-    command = ["reproduce", "corpora", "--data", "demo", "--epochs", "1", "--out", str(tmp_path)]
+    command = [
+        "reproduce",
+        "corpora",
+        "--data",
+        "demo",
+        "--seeds",
+        "1",
+        "--epochs",
+        "1",
+        "--out",
+        str(tmp_path),
+    ]
     CliRunner().invoke(app, command)
     assert json.loads((tmp_path / "table.json").read_text())["crfsuite"]["demo"] > 85
     (kept,) = tmp_path.glob("crfsuite/*.json")

@@ -43,6 +43,6 @@ def check_defaults(request: Request) -> Conclusion:
 EXPERIMENTS = {
     "tuned": Reproduction(scores, seeds=5, epochs=tuned.RECIPE.epochs),
     "ablation": Reproduction(ablation, seeds=1, epochs=tuned.RECIPE.epochs),
-    "corpora": Reproduction(check_corpora, seeds=1, epochs=tuned.RECIPE.epochs),
+    "corpora": Reproduction(check_corpora, seeds=3, epochs=tuned.RECIPE.epochs),
     "defaults": Reproduction(check_defaults, seeds=1, epochs=model_defaults.EPOCHS),
 }
