@@ -83,9 +83,14 @@ def test_early_stopping_waits_out_its_patience_and_keeps_the_first_best():
 
 @pytest.mark.parametrize(
     ("recipe", "model"),
-    [("thesis", "conv-cwrnn"), ("literal", "conv-cwrnn"), ("literal", "deep-cwrnn")],
+    [
+        ("thesis", "conv-cwrnn"),
+        ("literal", "conv-cwrnn"),
+        ("literal", "deep-cwrnn"),
+        ("literal", "gru"),
+    ],
 )
-def test_the_models_that_the_usual_rate_ruins_learn_atis_by_default(recipe, model, real_files):
+def test_the_models_that_the_usual_settings_ruin_learn_atis_by_default(recipe, model, real_files):
     real_files("atis/*")
     atis = load_corpus("atis")
     trainer = Trainer(Settings(model, recipe, epochs=12), atis.vocabulary, atis.train, atis.valid)

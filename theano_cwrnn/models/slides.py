@@ -13,6 +13,8 @@ from theano_cwrnn.options import Option, one_of
 # Whose words set a dialog-aware model's bits. "question" adds each word of the latest prompt.
 HISTORIES = ("user", "both", "question")
 HISTORY = Option("history", "user", "What a dialog model remembers.", one_of(*HISTORIES))
+# With the literal recipe's wide first weights, a larger GRU's gradients explode.
+NARROW: dict[str, dict[str, float]] = {"literal": {"hidden": 32}}
 
 
 @model("lstm", "LSTM", defaults=ONE_WAY)
@@ -20,7 +22,7 @@ def lstm(s: Choices) -> Composition:
     return labeller(s, LSTM(s.hidden))
 
 
-@model("gru", "GRU", defaults=ONE_WAY)
+@model("gru", "GRU", defaults=ONE_WAY | NARROW)
 def gru(s: Choices) -> Composition:
     return labeller(s, GRU(s.hidden))
 
@@ -30,12 +32,12 @@ def bi_lstm(s: Choices) -> Composition:
     return labeller(s, BothWays(LSTM(s.hidden), s.merge))
 
 
-@model("bi-gru", "Bi-GRU", [MERGE])
+@model("bi-gru", "Bi-GRU", [MERGE], NARROW)
 def bi_gru(s: Choices) -> Composition:
     return labeller(s, BothWays(GRU(s.hidden), s.merge))
 
 
-@model("dialog-bi-gru", "Dialog-aware Bi-GRU", [MERGE, HISTORY])
+@model("dialog-bi-gru", "Dialog-aware Bi-GRU", [MERGE, HISTORY], NARROW)
 def dialog_bi_gru(s: Choices) -> Composition:
     return labeller(s, BothWays(GRU(s.hidden), s.merge), scores=[HistoryScores()])
 
@@ -50,7 +52,7 @@ def clocked_lstm(s: Choices) -> Composition:
     return labeller(s, clocked(s, LSTM(s.hidden)))
 
 
-@model("clocked-gru", "Clockwork GRU", [PERIODS], ONE_WAY)
+@model("clocked-gru", "Clockwork GRU", [PERIODS], ONE_WAY | NARROW)
 def clocked_gru(s: Choices) -> Composition:
     return labeller(s, clocked(s, GRU(s.hidden)))
 
@@ -60,6 +62,6 @@ def bi_clocked_lstm(s: Choices) -> Composition:
     return labeller(s, BothWays(clocked(s, LSTM(s.hidden)), s.merge))
 
 
-@model("bi-clocked-gru", "Clockwork Bi-GRU", [MERGE, PERIODS])
+@model("bi-clocked-gru", "Clockwork Bi-GRU", [MERGE, PERIODS], NARROW)
 def bi_clocked_gru(s: Choices) -> Composition:
     return labeller(s, BothWays(clocked(s, GRU(s.hidden)), s.merge))
