@@ -7,6 +7,7 @@ from theano_cwrnn.layers.dropping import Dropout
 from theano_cwrnn.layers.gated import LSTM
 from theano_cwrnn.layers.inputs import Window
 from theano_cwrnn.models.composition import Choices, Composition, labeller
+from theano_cwrnn.models.options import NARROW
 from theano_cwrnn.models.registry import model
 
 
@@ -19,7 +20,7 @@ def cnn_crf(s: Choices) -> Composition:
 @model(
     "attention",
     "Attention encoder-decoder",
-    defaults={"any": {"window": 1, "hidden": 128}},
+    defaults={"any": {"window": 1, "hidden": 128}} | NARROW,
     frame=(),
 )
 def attention(s: Choices) -> Composition:

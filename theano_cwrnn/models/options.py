@@ -23,3 +23,5 @@ MERGE = Option("merge", "add", "The two directions: add them, or join.", one_of(
 
 # Under the tuned recipe a model that reads forwards only needs a window to see ahead.
 ONE_WAY = {"tuned": {"window": 7}}
+# With the literal recipe's wide first weights, some gated models do not learn if they are larger.
+NARROW: dict[str, dict[str, float]] = {"literal": {"hidden": 32}}

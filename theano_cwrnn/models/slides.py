@@ -5,7 +5,7 @@ from theano_cwrnn.layers.gated import GRU, LSTM
 from theano_cwrnn.layers.outputs import HistoryScores
 from theano_cwrnn.models.clocks import PERIODS, clocked, clockwork
 from theano_cwrnn.models.composition import Choices, Composition, labeller
-from theano_cwrnn.models.options import MERGE, ONE_WAY
+from theano_cwrnn.models.options import MERGE, NARROW, ONE_WAY
 from theano_cwrnn.models.registry import model
 from theano_cwrnn.models.thesis import CLOCKWORK
 from theano_cwrnn.options import Option, one_of
@@ -13,8 +13,6 @@ from theano_cwrnn.options import Option, one_of
 # Whose words set a dialog-aware model's bits. "question" adds each word of the latest prompt.
 HISTORIES = ("user", "both", "question")
 HISTORY = Option("history", "user", "What a dialog model remembers.", one_of(*HISTORIES))
-# With the literal recipe's wide first weights, a larger GRU's gradients explode.
-NARROW: dict[str, dict[str, float]] = {"literal": {"hidden": 32}}
 
 
 @model("lstm", "LSTM", defaults=ONE_WAY)
