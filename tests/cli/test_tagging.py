@@ -60,7 +60,7 @@ def test_bad_bytes_are_named_after_the_lines_before_them_are_answered(model):
     assert "café" in cwrnn("tag", model, "--encoding", "cp1252", typed=typed).stdout
 
 
-def test_a_terminal_gets_colours_while_the_input_is_once_open(model):
+def test_a_terminal_gets_colours_while_the_input_is_brief_open(model):
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "theano_cwrnn", "tag", model]
     env = os.environ | {"NO_COLOR": ""}
@@ -146,15 +146,15 @@ def test_evaluate_agrees_with_conlleval_on_awkward_words_in_another_scheme(model
 
 
 def test_training_starts_from_the_vectors_and_resumes_only_with_the_same(tmp_path):
-    path, once = tmp_path / "vectors.txt", replace(SMALL, epochs=1)
+    path, brief = tmp_path / "vectors.txt", replace(SMALL, epochs=3)
     path.write_text("Dublin 0.6 0 -0.8\nunused 1 1 1\n")
-    job = Job(DEMO, once, vectors=path)
+    job = Job(DEMO, brief, vectors=path)
     (row,) = job.progress.weights["E"][job.trainer.saved.vocabulary.word_ids(["dublin"])]
     assert row / np.linalg.norm(row) == pytest.approx([0.6, 0, -0.8], abs=1e-4)
 
     def start(**options):
-        with open_run(tmp_path / "run", Job(DEMO, once, vectors=path), **options):
-            pass
+        with open_run(tmp_path / "run", Job(DEMO, brief, vectors=path), **options) as run:
+            next(run.epochs())
 
     start()
     start(resume=True)

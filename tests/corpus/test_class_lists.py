@@ -64,12 +64,12 @@ def test_what_cannot_be_read_is_named(saved, text, message):
 def test_training_keeps_the_list_but_refuses_one_with_its_columns_swapped(saved):
     corpus = replace(load_corpus("demo"), train=(Sentence(("Monday",), ("B-date",)),))
     settings = Settings("dialog-bi-gru", "slides")
-    given = with_classes(corpus, saved("day,monday"), settings.model)
+    given = with_classes(corpus, saved("day,monday"))
     fitted = fit_vocabulary(settings, given.vocabulary, given.train)
     assert fitted.history.classes.phrases == {"day": ["monday"]}
     assert given.fingerprint != corpus.fingerprint  # so that no run resumes with another list
     with pytest.raises(UserError, match=r"No phrase of .* a class and then"):
-        with_classes(corpus, saved("monday,day"), settings.model)
+        with_classes(corpus, saved("monday,day"))
 
 
 def test_a_model_with_no_history_refuses_a_list(saved, tmp_path):
