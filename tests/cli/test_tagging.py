@@ -60,7 +60,7 @@ def test_bad_bytes_are_named_after_the_lines_before_them_are_answered(model):
     assert "café" in cwrnn("tag", model, "--encoding", "cp1252", typed=typed).stdout
 
 
-def test_a_terminal_gets_colours_while_the_input_is_brief_open(model):
+def test_a_terminal_gets_colours_while_the_input_is_still_open(model):
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "theano_cwrnn", "tag", model]
     env = os.environ | {"NO_COLOR": ""}

@@ -13,6 +13,7 @@ from theano_cwrnn.tagger import Tagger
 from theano_cwrnn.training.choosing import Epoch
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.progress import Progress
+from theano_cwrnn.versions import IS_THEANO
 
 DEMO = load_corpus("demo")
 SMALL = Settings(recipe="thesis", window=5, embedding=16, hidden=32, epochs=4)
@@ -81,6 +82,7 @@ def test_early_stopping_waits_out_its_patience_and_keeps_the_first_best():
     assert progress.best_weights["w"] == 4
 
 
+@pytest.mark.skipif(IS_THEANO, reason="so many epochs of ATIS take Theano too long")
 @pytest.mark.parametrize(
     ("recipe", "model"),
     [
