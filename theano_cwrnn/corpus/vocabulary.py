@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,13 +20,26 @@ UNKNOWN = "<UNK>"
 
 # In fewer tokens than this most words occur once, so a corpus cannot spare them.
 TINY_CORPUS = 1000
-LONGEST_REMEMBERED = 100  # characters, so that the cache of features stays small
+MOST_REMEMBERED, LONGEST_REMEMBERED = 2**16, 100  # words, and characters in one
 
 NORMALISATIONS: dict[str, Callable[[str], str]] = {
     "none": lambda word: word,
     "lower": str.lower,
     "atis": lambda word: "DIGIT" * len(word) if word.isdecimal() else word.lower(),
 }
+
+
+class _Remembered(dict[str, bytes]):
+    """A cache of bounded size, which answers a word that it has without running any Python."""
+
+    def __init__(self, work_out: Callable[[str], bytes]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, word: str) -> bytes:
+        if len(self) >= MOST_REMEMBERED:
+            self.clear()
+        value = self._work_out(word)
+        return self.setdefault(word, value) if len(word) <= LONGEST_REMEMBERED else value
 
 
 @dataclass(frozen=True)
@@ -112,8 +125,7 @@ class Vocabulary:
             row = [words.get(form, words[UNKNOWN]), *[ids.get(each, -1) for each in spelt]]
             return array("i", row).tobytes()
 
-        remembered = lru_cache(2**16)(features)
-        return lambda word: remembered(word) if len(word) <= LONGEST_REMEMBERED else features(word)
+        return _Remembered(features).__getitem__
 
     @cached_property
     def _word_index(self) -> dict[str, int]:

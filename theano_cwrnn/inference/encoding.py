@@ -99,5 +99,7 @@ def encode_examples(sentences: Sequence[Sentence], vocabulary: Vocabulary) -> En
 
 def spans_of(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     """The (start, end) of each of some sentences that lie end to end."""
-    ends = np.cumsum(lengths)
-    return np.stack([ends - lengths, ends], axis=1)
+    spans = np.zeros((len(lengths), 2), np.int64)  # quicker than np.stack for one sentence
+    spans[:, 1] = lengths.cumsum()
+    spans[1:, 0] = spans[:-1, 1]
+    return spans
