@@ -27,7 +27,7 @@ def measure(contender: Tasks, work: Workload) -> dict[str, Any]:
         outputs[task] = np.concatenate(output).ravel().tolist()
         times: list[float] = []
         while len(times) < LEAST_PASSES or sum(times) < LEAST_SECONDS:
-            times.append(_timed(contender, one_pass, work.settings.drop_rate)[0])
+            times.append(_timed(contender, one_pass, getattr(work.settings, "drop_rate", 0.0))[0])
         seconds[task] = median(times)
         compiling += max(0, first - seconds[task])
     versions = library_versions(("numpy", *contender.libraries))
