@@ -86,12 +86,9 @@ class CompiledNetwork:
         if not len(sentences.columns["words"]):
             return Readout(np.zeros(0, np.int64), np.zeros(0, np.float32))
         self.check_lengths(sentences)
-        (groups, origins), scoring, (decoding, names) = (
-            sentences.batched,
-            self.scoring,
-            self.decoding,
-        )
-        head = self.network.head
+        groups, origins = sentences.batched
+        head, scoring = self.network.head, self.scoring
+        decoding, names = self.decoding
         shared = self.constants | {n: _combined(head, [w[n] for w in members]) for n in names}
 
         def read_piece(piece: Encoded) -> list[NDArray[Any]]:

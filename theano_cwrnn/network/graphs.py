@@ -5,13 +5,14 @@ With ``padded``, sentences may be filled up at the end with `PADDING` words, whi
 
 from dataclasses import replace
 
-from theano_cwrnn.backend import T, symbol
+from theano_cwrnn.backend import T, Variable, symbol
 from theano_cwrnn.backend.graph import Graph
 from theano_cwrnn.backend.row_tables import tabulate
 from theano_cwrnn.layers.embeddings import SummedEmbedding
 from theano_cwrnn.layers.inputs import PADDING
 from theano_cwrnn.layers.layer import Batch
 from theano_cwrnn.layers.layout import Layout
+from theano_cwrnn.layers.parameters import Symbols
 from theano_cwrnn.network.assembly import Network
 
 
@@ -25,7 +26,7 @@ def new_batch(*, batched: bool = True, padded: bool = False, training: bool = Fa
 def scoring_graph(network: Network, *, padded: bool = False) -> Graph:
     """`Network.scores`"""
     p, batch = network.symbols(), new_batch(padded=padded)
-    scores = network.scores(p, network.windows(p, network.embed(p, batch)[1], batch), batch)
+    scores = _scores_of_words(network, p, batch)
     return Graph(batch.inputs, scores)
 
 
@@ -53,6 +54,11 @@ def decoding_graph(network: Network) -> Graph:
 def tagging_graph(network: Network, *, padded: bool = False) -> Graph:
     """Each word's label, from one network and in one go."""
     p, batch = network.symbols(), new_batch(padded=padded)
-    scores = network.scores(p, network.windows(p, network.embed(p, batch)[1], batch), batch)
+    scores = _scores_of_words(network, p, batch)
     labels = network.decode(p, scores, batch)[0]
     return Graph(batch.inputs, [labels])
+
+
+def _scores_of_words(network: Network, p: Symbols, batch: Batch) -> list[Variable]:
+    _, embedded = network.embed(p, batch)
+    return network.scores(p, network.windows(p, embedded, batch), batch)

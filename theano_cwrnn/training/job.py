@@ -40,10 +40,8 @@ class Job:
         self.pretrained = (
             Pretrained.read(vectors, settings, self.corpus, vectors_encoding) if vectors else None
         )
-        self.settings, self.device = (
-            self.pretrained.settings if self.pretrained else settings,
-            device,
-        )
+        self.settings = self.pretrained.settings if self.pretrained else settings
+        self.device = device
         self.trainer = Trainer(
             self.settings,
             self.corpus.vocabulary,

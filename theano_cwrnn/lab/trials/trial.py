@@ -17,6 +17,7 @@ from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.errors import DivergedError
 from theano_cwrnn.lab.trials.records import Record
 from theano_cwrnn.settings import Settings
+from theano_cwrnn.training.pretrained import fingerprint
 from theano_cwrnn.versions import commit
 
 
@@ -41,8 +42,7 @@ class Trial:
         """The corpus's, joined by those of the vectors and other tests if there are any."""
         parts = [self.corpus.fingerprint]
         if self.vectors:
-            rows = (word.encode() + self.vectors[word].tobytes() for word in sorted(self.vectors))
-            parts.append(hashlib.sha256(b"".join(rows)).hexdigest()[:16])
+            parts.append(fingerprint({word: self.vectors[word] for word in sorted(self.vectors)}))
         for name, test in sorted(self.other_tests.items()):
             parts += [name, replace(self.corpus, train=(), valid=(), test=test).fingerprint]
         return "-".join(parts)
