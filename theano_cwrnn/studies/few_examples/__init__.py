@@ -1,0 +1,1 @@
+"""The default tagger on few sentences, with pretrained vectors and without, beside its peers."""
