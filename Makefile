@@ -32,7 +32,7 @@ EXTRAS = $(if $(filter jax-cpu JAX-CPU,$(value DEVICE)),jax) \
 	$(if $(filter gpu GPU,$(value DEVICE)),gpu) $(if $(value SCHEDULER),cluster)
 EQUIPPED = $(READY) $(addprefix $(READY)-,$(EXTRAS))
 
-.PHONY: help setup test lint docs demo study report bench bench-device lock reproduce
+.PHONY: help setup test lint docs demo study report bench bench-device bench-few-examples lock reproduce
 
 help:
 	@echo 'make reproduce-NAME  train, and print ours beside the published. `make reproduce` lists the names'
@@ -45,6 +45,7 @@ help:
 	@echo 'make study           run the whole study again, into results/  [PARTS=...]'
 	@echo 'make bench           time us beside CRFsuite, JAX, PyTorch and Theano  [CONLLEVAL_PL=path] [BENCH=options]'
 	@echo 'make bench-device    check and time DEVICE=gpu or jax-cpu  [BENCH=options]'
+	@echo 'make bench-few-examples    fine-tune and time the transformer of reproduce-few-examples'
 	@echo 'make docs            the manual and the API reference, as HTML in build/docs'
 	@echo 'make setup, test, lint, lock'
 	@echo 'BACKEND=theano runs any of them on Theano 1.0.5.'
@@ -71,20 +72,21 @@ reproduce-%: $(EQUIPPED)
 	@$(BIN)/python -m theano_cwrnn reproduce $* $(OPTIONS)
 
 reproduce-corpora: $(READY)-crfsuite
+reproduce-few-examples: $(READY)-crfsuite $(READY)-pretrained
 reproduce-table-5.10: OPTIONS += $(call option,models,MODELS)
 reproduce-vukotic: OPTIONS += $(call option,media,MEDIA) $(call option,encoding,ENCODING)
 
 demo: $(EQUIPPED)
 	@$(BIN)/python experiments/table_5_9.py --data demo --seeds 1 --epochs 10 $(OPTIONS)
 
-study: $(EQUIPPED) $(READY)-crfsuite
+study: $(EQUIPPED) $(READY)-crfsuite $(READY)-pretrained
 	@$(BIN)/python experiments/study.py $(PARTS) $(call option,jobs,JOBS) $(PLACE)
 
 report: $(READY)
 	@$(BIN)/python experiments/report.py $(call option,out,OUT)
 
 # Theano compiles under one lock, so a second test process would only wait.
-test: $(READY)-jax $(READY)-cluster $(READY)-crfsuite
+test: $(READY)-jax $(READY)-cluster $(READY)-crfsuite $(READY)-pretrained
 	$(BIN)/pytest $(if $(filter pytensor,$(BACKEND)),--numprocesses auto --dist loadfile) $(TESTS)
 
 lint: $(READY)
@@ -107,6 +109,10 @@ bench: $(READY) .venv-bench/.peers
 	@$(MAKE) --no-print-directory setup BACKEND=theano VENV=.venv-theano PYTHON=
 	@$(BIN)/python -m benchmarks --peers .venv-bench/bin/python --theano .venv-theano/bin/python \
 		$(call option,perl,CONLLEVAL_PL) $(call option,out,OUT) $(BENCH)
+
+bench-few-examples: .venv-bench/.peers
+	@.venv-bench/bin/python -m benchmarks.few_examples
+	@OMP_NUM_THREADS=1 .venv-bench/bin/python -m benchmarks.pretrained_speed
 
 bench-device: $(EQUIPPED)
 	@$(BIN)/python -m benchmarks.device $(call option,device,DEVICE) $(BENCH)

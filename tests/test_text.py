@@ -20,7 +20,7 @@ VOCABULARY = Vocabulary((UNKNOWN, "to", "st", "louis"), ("O", "B-city"), "lower"
 
 def tagged(text, labels, confidences=None, scheme="IOB2", intent=None):
     prediction = Prediction(labels.split(), confidences or [1.0] * len(labels.split()), intent)
-    return Tagged.of(text, Splitter(VOCABULARY).split(text), prediction, scheme)
+    return Tagged.of(text, Splitter(VOCABULARY).split(text), prediction, scheme, VOCABULARY.values)
 
 
 def sentence(labels, intent=None):
@@ -41,7 +41,7 @@ def test_a_span_points_into_the_line_as_typed_and_is_as_sure_as_its_weakest_word
     line = tagged(
         " e\u0301te\u0301  to Le\u0301on\tSud!", "O O B-city I-city", [0.1, 0.2, 0.9, 0.7]
     )
-    assert line.spans == [Span("city", "Le\u0301on\tSud", 11, 20, 0.7)]
+    assert line.spans == [Span("city", "Le\u0301on\tSud", 11, 20, 0.7, "Le\u0301on\tSud")]
     assert line.tokens == ["e\u0301te\u0301", "to", "Le\u0301on", "Sud", "!"]
 
 

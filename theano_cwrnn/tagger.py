@@ -1,12 +1,14 @@
 """The public API: train, save, load, tag."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from theano_cwrnn.corpus import Corpus, Vocabulary, load_corpus
 from theano_cwrnn.corpus.in_memory import Examples, as_corpus
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.inference.calibration import Calibration
 from theano_cwrnn.inference.model_file import MODEL_FILE, SavedModel, Weights, damaged
 from theano_cwrnn.inference.predictor import Predictor
 from theano_cwrnn.models.registry import is_model, model_named
@@ -18,13 +20,20 @@ from theano_cwrnn.settings import Settings
 class Tagger(Predictor):
     """A trained network and its vocabulary. The compiler is loaded when it first tags."""
 
-    def __init__(self, settings: Settings, vocabulary: Vocabulary, weights: Weights) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        vocabulary: Vocabulary,
+        weights: Weights,
+        calibration: Calibration | None = None,
+    ) -> None:
         self.settings, self.weights = settings, weights
         self.network = Network.of(settings, vocabulary)
-        super().__init__(vocabulary, TrainedNetwork(self.network, weights))
+        super().__init__(vocabulary, TrainedNetwork(self.network, weights), calibration)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.settings, self.vocabulary, self.weights)  # without compiled code
+        """Without compiled code."""
+        return type(self), (self.settings, self.vocabulary, self.weights, self.calibration)
 
     @classmethod
     def train(
@@ -32,16 +41,20 @@ class Tagger(Predictor):
         data: Examples | Corpus | str | Path,
         settings: Settings | None = None,
         *,
+        pretrained: str | Path | None = None,
         vectors: str | Path | None = None,
+        values: str | Path | Sequence[str | Path] = (),
         classes: str | Path | None = None,
         device: str = "cpu",
     ) -> "Tagger":
         """Train on (words, labels) pairs, a corpus, its name or a file; by default, as tuned.
 
-        A file of ``vectors`` gives the embeddings their size and their first values.
-        One of ``classes`` is a dialog-aware model's word list.
+        ``pretrained`` is a Hugging Face model's name or folder, and ``vectors`` a text file of
+        them. Files of ``values`` list slots' values and their synonyms. One of ``classes`` is a
+        dialog-aware model's word list.
         """
         from theano_cwrnn.training.job import Job  # imports the compiler
+        from theano_cwrnn.training.sources import Sources
 
         if isinstance(data, str | Path):
             data = load_corpus(data)
@@ -49,10 +62,14 @@ class Tagger(Predictor):
         settings = settings or Settings()
         if not isinstance(settings, Settings):
             raise UserError("Give the settings as in Settings(epochs=5).")
-        job = Job(corpus, settings, vectors=vectors, classes=classes, device=device)
+        files = [values] if isinstance(values, str | Path) else values
+        job = Job(corpus, settings, Sources(pretrained, vectors, files, classes), device)
+        for remark in job.prepared.remarks:
+            logging.getLogger(__name__).info(remark)
         for _ in job.epochs():
             pass
-        return cls(job.settings, job.trainer.saved.vocabulary, job.progress.best_weights)
+        model = job.model()
+        return cls(job.settings, model.vocabulary, model.weights, model.calibration)
 
     @classmethod
     def load(cls, folder: str | Path) -> "Tagger":
@@ -67,7 +84,8 @@ class Tagger(Predictor):
         try:
             if saved.source_digest:
                 _check_own_model(path, saved)
-            return cls(Settings.from_dict(saved.settings), saved.vocabulary, saved.weights)
+            settings = Settings.from_dict(saved.settings)
+            return cls(settings, saved.vocabulary, saved.weights, saved.calibration)
         except (KeyError, TypeError, ValueError) as error:
             if not saved.source_digest:
                 raise damaged(path) from None
@@ -80,8 +98,8 @@ class Tagger(Predictor):
             raise UserError(f"{file} is a file. Give save a folder, which may be new.")
         if path.exists() and not overwrite:
             raise UserError(f"{path} exists. Choose another folder, or pass overwrite=True.")
-        digest = self.settings.definition.source_digest
-        SavedModel(self.settings.to_dict(), self.vocabulary, self.weights, digest).write(path)
+        settings, digest = self.settings.to_dict(), self.settings.definition.source_digest
+        SavedModel(settings, self.vocabulary, self.weights, digest, self.calibration).write(path)
 
 
 def _check_own_model(path: Path, saved: SavedModel) -> None:

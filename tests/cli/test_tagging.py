@@ -19,6 +19,7 @@ from theano_cwrnn.corpus.schemes import from_iob2
 from theano_cwrnn.training.job import Job
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.runs import open_run
+from theano_cwrnn.training.sources import Sources
 
 DEMO = load_corpus("demo")
 SMALL = Settings(hidden=16, embedding=16, epochs=3, lr=0.006)
@@ -163,12 +164,12 @@ def test_evaluate_agrees_with_conlleval_on_awkward_words_in_another_scheme(model
 def test_training_starts_from_the_vectors_and_resumes_only_with_the_same(tmp_path):
     path, brief = tmp_path / "vectors.txt", replace(SMALL, epochs=3)
     path.write_text("Dublin 0.6 0 -0.8\nunused 1 1 1\n")
-    job = Job(DEMO, brief, vectors=path)
+    job = Job(DEMO, brief, Sources(vectors=path))
     (row,) = job.progress.weights["E"][job.trainer.saved.vocabulary.word_ids(["dublin"])]
     assert row / np.linalg.norm(row) == pytest.approx([0.6, 0, -0.8], abs=1e-4)
 
     def start(**options):
-        with open_run(tmp_path / "run", Job(DEMO, brief, vectors=path), **options) as run:
+        with open_run(tmp_path / "run", Job(DEMO, brief, Sources(vectors=path)), **options) as run:
             next(run.epochs())
 
     start()

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary, streams
-from theano_cwrnn.corpus.vectors import coverage, read_vectors
+from theano_cwrnn.corpus.pretrained.text_vectors import coverage, read_vectors
 from theano_cwrnn.errors import UserError
 
 GLOVE = "the 0.5 -1 2e-1\nTo 1 1 1\nto 2 2 2\nBOSTON 3 3 3\nBoston 4 4 4\ncafé 5 5 5\n"
@@ -20,7 +20,7 @@ def read(tmp_path):
     def run(content, words=WORDS, **options):
         path = tmp_path / "vectors.txt"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        found = read_vectors(path, words, **options)
+        found, _ = read_vectors(path, words, **options)
         return {word: [round(x, 6) for x in vector.tolist()] for word, vector in found.items()}
 
     return run

@@ -133,7 +133,7 @@ def test_the_triangular_crf_gives_the_intent_of_the_best_pair():
     ]
     expected = [each.max(axis=1).argmax() for each in totals]
     assert len(set(expected)) > 1
-    assert_array_equal(engine.read([weights], sentences).intents[sentences.spans[:, 0]], expected)
+    assert_array_equal(engine.read([weights], sentences).intent_scores.argmax(axis=1), expected)
 
 
 def test_sampled_feedback_can_train_on_its_own_labels_alone():

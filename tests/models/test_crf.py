@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import reference
 from numpy.testing import assert_allclose
-from tiny import LABELS, N_INTENTS, tiny_network
+from tiny import LABELS, tiny_network
 
 from theano_cwrnn.inference.encoding import Encoded, spans_of
 from theano_cwrnn.training.engine import Engine
@@ -18,7 +18,7 @@ def decode():
 
     def run(sentences, transitions):
         scores = np.concatenate(sentences).astype("f")
-        columns = {"scores": scores, "intent_scores": np.zeros((len(scores), N_INTENTS), "f")}
+        columns = {"scores": scores}
         columns["words"] = np.zeros(len(scores), np.int32)
         encoded = Encoded(columns, spans_of(np.array([len(each) for each in sentences])))
         groups, origins = encoded.grouped(4)

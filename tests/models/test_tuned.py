@@ -68,14 +68,18 @@ def test_a_batchs_loss_and_gradient_are_those_of_its_sentences(engine):
     assert np.array_equal(after["E"][-1], before["E"][-1]), "the padding row moved"
 
 
+def assert_as_the_reference(read, sentences, truth):
+    rows = zip(sentences.spans, read.intent_scores, truth, strict=True)
+    for (start, end), scores, (paths, by_intent, _, _) in rows:
+        assert tuple(read.labels[start:end]) == max(paths, key=paths.get)
+        assert_allclose(softmax(scores), softmax(by_intent), atol=1e-5)
+
+
 def test_tagging_gives_the_likeliest_path_and_intent(engine):
     weights, sentences = random_weights(engine.network), random_examples(4, 1, 4, 2, 4)
     read = engine.read([engine.network.tagging_weights(weights)], sentences)
     truth = each_sentence(weights, engine.network.settings, sentences)
-    for (start, end), (paths, by_intent, _, _) in zip(sentences.spans, truth, strict=True):
-        assert tuple(read.labels[start:end]) == max(paths, key=paths.get)
-        assert read.intents[start] == by_intent.argmax()
-        assert read.intent_confidences[start] == pytest.approx(softmax(by_intent).max(), abs=1e-5)
+    assert_as_the_reference(read, sentences, truth)
 
 
 @pytest.mark.parametrize("model", ["bi-gru", "dialog-bi-cwrnn", "deep-cwrnn", "hybrid-cwrnn"])
@@ -88,9 +92,7 @@ def test_a_window_of_one_word_gives_the_likeliest_path_too(model):
         read = engine.read([network.tagging_weights(weights)], sentences)
     assert isinstance(engine.scoring, ByDistinctWords)
     truth = each_sentence(weights, network.settings, sentences)
-    for (start, end), (paths, by_intent, _, _) in zip(sentences.spans, truth, strict=True):
-        assert tuple(read.labels[start:end]) == max(paths, key=paths.get)
-        assert read.intent_confidences[start] == pytest.approx(softmax(by_intent).max(), abs=1e-5)
+    assert_as_the_reference(read, sentences, truth)
 
 
 def test_many_distinct_words_are_each_read_once_and_score_as_if_read_in_place():

@@ -1,16 +1,20 @@
 """``cwrnn compare``"""
 
 import json
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import numpy as np
 from typer import Argument, Option
 
 from theano_cwrnn.cli import options
-from theano_cwrnn.cli.display import say, show
+from theano_cwrnn.cli.display import say, show, visible
 from theano_cwrnn.corpus import Reading
+from theano_cwrnn.corpus.text_files import counted
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.lab.statistics.changes import Change, changes
 from theano_cwrnn.lab.statistics.taggings import Tagging, is_run, read_tagging, seeds_in
 from theano_cwrnn.lab.table import Table, mean, mean_and_sd, sd
 
@@ -20,6 +24,12 @@ if TYPE_CHECKING:
 _SIDE = "A run's folder, a prediction file, or a folder with one of them for each seed."
 
 
+class Comparison(NamedTuple):
+    scores: list[list[float]]  # of each side's runs
+    difference: "Effect"
+    sentences: int
+
+
 @options.with_reading
 def compare(
     a: Annotated[Path, Argument(metavar="A", help=_SIDE)],
@@ -27,41 +37,80 @@ def compare(
     data: Annotated[
         str | None, Option(help="What runs should tag; else their own corpus's test split.")
     ] = None,
+    lines: Annotated[int, Option(min=0, help="How many changed sentences to print.")] = 10,
     as_json: options.Json = False,
     code: options.Code = None,
     *,
     reading: Reading,
 ) -> None:
-    """Test whether two models differ in F1 by more than seeds and sentences explain."""
+    """Test whether two models differ by more than seeds and sentences explain, and show where."""
     sides = _read_sides([seeds_in(a), seeds_in(b)], data, reading)
+    slots, intents = _compared(sides, Tagging.counts), _compared(sides, Tagging.intent_counts)
+    if not (slots or intents):
+        raise UserError("There are no slots to compare, and no intents that both sides give.")
+    changed, paths = list(changes(sides[0][0], sides[1][0])), (a, b)
+    if as_json:
+        summary = _as_dict(slots, paths, "f1") if slots else {}
+        summary |= {"intents": _as_dict(intents, paths, "accuracy")} if intents else {}
+        print(json.dumps(summary | {"changes": [change._asdict() for change in changed]}))
+        return
+    for measure, found in {"F1": slots, "Intent accuracy": intents}.items():
+        if found:
+            show(_as_table(found, paths, measure))
+    _print_changes(changed, lines, is_first_seed=any(len(side) > 1 for side in sides))
 
+
+def _compared(
+    sides: list[list[Tagging]], count: Callable[[Tagging], list[list[int]]]
+) -> Comparison | None:
     from theano_cwrnn.lab.statistics.significance import paired_test  # SciPy is slow to import
     from theano_cwrnn.lab.statistics.variation import f1
 
-    chunks = [np.array([tagging.counts() for tagging in side]) for side in sides]
-    if not chunks[0][..., 2].any():
-        raise UserError(
-            "The gold labels have no slots, so there is no F1. evaluate scores intents."
-        )
-    scores = [f1(side.sum(axis=1)).tolist() for side in chunks]
-    difference, sentences = paired_test(*chunks), chunks[0].shape[1]
-    if as_json:
-        summary = {
-            "a": _summary(a, scores[0]),
-            "b": _summary(b, scores[1]),
-            "sentences": sentences,
-            "difference": difference.estimate,
-            "interval": [difference.low, difference.high],
-            "p": difference.p,
-            "significant": difference.significant,
-            "seeds_counted": all(len(side) > 1 for side in sides),
-        }
-        print(json.dumps(summary))
-        return
-    named = list(zip("AB", (a, b), scores, strict=True))
-    rows = [[name, str(path), mean_and_sd(f1s), str(len(f1s))] for name, path, f1s in named]
-    notes = _conclusion(difference, lone=[name for name, _, f1s in named if len(f1s) == 1])
-    show(Table(f"Paired test on {sentences:,} sentences", ["", "From", "F1", "Runs"], rows, notes))
+    counts = [list(map(count, side)) for side in sides]
+    if min(len(run) for side in counts for run in side) < 2:
+        return None
+    a, b = map(np.array, counts)
+    if not a[..., 2].any():
+        return None
+    return Comparison(
+        [f1(side.sum(axis=1)).tolist() for side in (a, b)], paired_test(a, b), a.shape[1]
+    )
+
+
+def _as_dict(found: Comparison, paths: tuple[Path, Path], measure: str) -> dict[str, Any]:
+    sides = {
+        name: {"path": str(path), measure: mean(own), "sd": sd(own), "runs": own}
+        for name, path, own in zip("ab", paths, found.scores, strict=True)
+    }
+    return sides | {
+        "sentences": found.sentences,
+        "difference": found.difference.estimate,
+        "interval": [found.difference.low, found.difference.high],
+        "p": found.difference.p,
+        "significant": found.difference.significant,
+        "seeds_counted": all(len(own) > 1 for own in found.scores),
+    }
+
+
+def _as_table(found: Comparison, paths: tuple[Path, Path], measure: str) -> Table:
+    named = list(zip("AB", paths, found.scores, strict=True))
+    rows = [[name, str(path), mean_and_sd(own), str(len(own))] for name, path, own in named]
+    notes = _conclusion(found.difference, lone=[name for name, _, own in named if len(own) == 1])
+    title = f"Paired test on {found.sentences:,} sentences"
+    return Table(title, ["", "From", measure, "Runs"], rows, notes)
+
+
+def _print_changes(changed: list[Change], most: int, *, is_first_seed: bool) -> None:
+    right = Counter(change.right for change in changed)
+    print(
+        f"\n{'The first runs' if is_first_seed else 'They'} differ on "
+        f"{counted(len(changed), 'sentence')}. A has {right['a']:,} of them wholly right, and B "
+        f"{right['b']:,}." + " --lines shows more." * (len(changed) > most)
+    )
+    for change in changed[:most]:
+        print(f"\nSentence {change.sentence}")
+        for name, text in {"gold": change.gold, "A": change.a, "B": change.b}.items():
+            print(f"  {name:4}  {visible(text)}")
 
 
 def _read_sides(sides: list[list[Path]], data: str | None, reading: Reading) -> list[list[Tagging]]:
@@ -75,10 +124,6 @@ def _read_sides(sides: list[list[Path]], data: str | None, reading: Reading) -> 
     if any(tagging.data and tagging.data.lower() == "demo" for tagging in a + b):
         say("The demo corpus is synthetic: this test says nothing about real text.")
     return [a, b]
-
-
-def _summary(path: Path, scores: list[float]) -> dict[str, Any]:
-    return {"path": str(path), "f1": mean(scores), "sd": sd(scores), "runs": scores}
 
 
 def _conclusion(difference: "Effect", lone: list[str]) -> list[str]:

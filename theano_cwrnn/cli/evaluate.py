@@ -8,15 +8,18 @@ from typing import Annotated
 from typer import Option
 
 from theano_cwrnn.cli import options
-from theano_cwrnn.cli.display import say, warn, working
+from theano_cwrnn.cli.display import say, show, warn, working
 from theano_cwrnn.corpus import Reading
 from theano_cwrnn.corpus.loading import corpus_name, load_contents, split_of, title_of
 from theano_cwrnn.corpus.survey import unseen_slots
-from theano_cwrnn.corpus.text_files import counted
+from theano_cwrnn.corpus.text_files import counted, read_lines
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_atomically
 
 Predictions = Annotated[Path | None, Option(help="Also write this new file, for conlleval.")]
+OutOfScope = Annotated[
+    Path | None, Option(metavar="FILE", help="Lines of raw text that the model should decline.")
+]
 Page = Annotated[Path | None, Option(metavar="PAGE", help="Also write this new page of mistakes.")]
 
 
@@ -27,6 +30,7 @@ def evaluate(
     as_json: options.Json = False,
     html: Page = None,
     predictions: Predictions = None,
+    out_of_scope: OutOfScope = None,
     fold: options.Fold = 0,
     code: options.Code = None,
     *,
@@ -39,7 +43,11 @@ def evaluate(
     if html and predictions and html.resolve() == predictions.resolve():
         raise UserError("Give --html and --predictions different files.")
 
+    strays = _stray_lines(out_of_scope, reading.encoding) if out_of_scope else []
+
+    from theano_cwrnn.cli.score_tables import score_tables
     from theano_cwrnn.inference.evaluation import as_columns
+    from theano_cwrnn.inference.thresholds import Confidences
     from theano_cwrnn.tagger import Tagger
 
     tagger = Tagger.load(folder)
@@ -57,6 +65,10 @@ def evaluate(
         f"Tagging {counted(len(sentences), 'sentence')}. A model's first use compiles it."
     ):
         evaluation = tagger.evaluate(sentences)
+        confidences = Confidences.of(
+            evaluation, [each.confidence for each in tagger.tag_lines(strays)]
+        )
+    score, tables = evaluation.score, score_tables(evaluation.score, confidences)
     if predictions:
         write_atomically(predictions, as_columns(sentences, evaluation.labels))
     if html:
@@ -64,10 +76,18 @@ def evaluate(
 
         names = title_of([Path(path).name for path in data])
         title = f"{folder.resolve().name} on {names}{' (synthetic)' * synthetic}"
-        write_atomically(html, mistakes_page(evaluation, tagger.vocabulary, title))
+        write_atomically(html, mistakes_page(evaluation, tagger.vocabulary, title, tables))
         say(f"Wrote {html}.")
-    score = evaluation.score
     if as_json:
-        print(json.dumps({"data": title_of(data), "synthetic": synthetic, **score.as_dict()}))
-    else:
-        print(score.report(), end="")
+        about = {"data": title_of(data), "synthetic": synthetic}
+        print(json.dumps(about | score.as_dict() | confidences.as_dict()))
+        return
+    print(score.report(), end="")
+    for table in tables:
+        show(table)
+
+
+def _stray_lines(path: Path, encoding: str) -> list[str]:
+    if not (lines := [line for line in read_lines(path, encoding) if line.strip()]):
+        raise UserError(f"{path} is empty. Put a sentence that should be declined on each line.")
+    return lines

@@ -14,6 +14,12 @@ from theano_cwrnn.corpus.survey import survey
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.lab.table import Table
 
+_COUNTED = {
+    "slots": ["Slot", "Spans"],
+    "intents": ["Intent", "Sentences"],
+    "lists": ["List", "Values"],
+}
+
 
 @options.with_reading
 def inspect(
@@ -37,11 +43,13 @@ def inspect(
 
 def _show(data: str, source: Contents, facts: dict[str, Any]) -> None:
     tables = [_sizes(data, facts)]
-    for kind, columns in (("slots", ["Slot", "Spans"]), ("intents", ["Intent", "Sentences"])):
+    for kind, columns in _COUNTED.items():
         if rows := [[visible(name), f"{count:,}"] for name, count in facts[kind].items()]:
             tables.append(Table(f"{kind.title()}: {len(rows):,}", columns, rows))
     for table in tables:
         show(table)
+    if facts["synonyms"]:
+        print(f"Synonyms: {facts['synonyms']:,}")
     print(f"First sentence: {visible(' '.join(source.sentences[0].words)[:200])}")
     print(_listed("Problems", facts["problems"]) if facts["problems"] else "No problems found.")
     if facts["bad_records"]:

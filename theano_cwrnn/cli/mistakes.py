@@ -9,7 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from theano_cwrnn.corpus import Sentence, Vocabulary
 from theano_cwrnn.corpus.schemes import to_iob2
 from theano_cwrnn.inference.evaluation import Confusion, Evaluation, confusions
-from theano_cwrnn.inference.tagged import Prediction, chunks
+from theano_cwrnn.inference.tagged import Prediction, ScoredChunk, chunks
+from theano_cwrnn.lab.table import Table
 
 
 class Stretch(NamedTuple):
@@ -29,7 +30,9 @@ class Mistake(NamedTuple):
     predicted: list[Stretch]
 
 
-def mistakes_page(evaluation: Evaluation, vocabulary: Vocabulary, title: str) -> str:
+def mistakes_page(
+    evaluation: Evaluation, vocabulary: Vocabulary, title: str, tables: Sequence[Table] = ()
+) -> str:
     """One file, with no script and nothing to fetch."""
     mistakes, where = [], defaultdict[Confusion, list[int]](list)
     pairs = zip(evaluation.sentences, evaluation.predictions, strict=True)
@@ -38,7 +41,7 @@ def mistakes_page(evaluation: Evaluation, vocabulary: Vocabulary, title: str) ->
             words, gold, predicted = sentence.words, sentence.labels, prediction.labels
             rows = (
                 list(_stretches(words, gold, predicted)),
-                list(_stretches(words, predicted, gold, prediction.confidences)),
+                list(_stretches(words, predicted, gold, prediction.scored_chunks)),
             )
             mistakes.append(Mistake(number, sentence, prediction, *rows))
         for confusion in wrong:
@@ -47,6 +50,7 @@ def mistakes_page(evaluation: Evaluation, vocabulary: Vocabulary, title: str) ->
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     return environment.get_template("mistakes.html").render(
         title=title,
+        tables=tables,
         score=evaluation.score,
         sentences=len(evaluation.sentences),
         slots=sorted(evaluation.score.types.items(), key=lambda slot: -slot[1].gold),
@@ -61,12 +65,12 @@ def _stretches(
     words: Sequence[str],
     labels: Sequence[str],
     others: Sequence[str],
-    confidences: Sequence[float] = (),
+    scored: Sequence[ScoredChunk] = (),
 ) -> Iterator[Stretch]:
     done, agreed = 0, set(chunks(others))
+    confidences = {chunk.start: chunk.confidence for chunk in scored}
     for slot, start, end in chunks(labels):
         yield Stretch(words[done:start])
-        least = min(confidences[start:end], default=None)
-        yield Stretch(words[start:end], slot, (slot, start, end) in agreed, least)
+        yield Stretch(words[start:end], slot, (slot, start, end) in agreed, confidences.get(start))
         done = end
     yield Stretch(words[done:])

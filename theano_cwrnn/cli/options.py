@@ -24,6 +24,20 @@ Fold = Annotated[int, Option(help="ATIS's fold, 0 to 4.")]
 Valid = Annotated[
     Path | None, Option(help="A validation file; else a tenth of DATA gives the score.")
 ]
+Pretrained = Annotated[
+    str | None,
+    Option(
+        metavar="NAME_OR_FOLDER",
+        help="Read word vectors from a Hugging Face model, such as "
+        "sentence-transformers/all-MiniLM-L6-v2.",
+    ),
+]
+Vectors = Annotated[Path | None, Option(help="Or from GloVe, word2vec or fastText text vectors.")]
+Values = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", help="A list of slots' values, of slot,value. Repeatable."),
+]
+Classes = Annotated[Path | None, Option(help="A dialog model's word list, of class,phrase.")]
 Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.")]
 Recipe = Annotated[str, Option(help=f"One of {', '.join(RECIPES)}.")]
 Epochs = Annotated[int, Option(help="The most passes over the training sentences.")]

@@ -32,6 +32,9 @@ def tag(
     as_json: options.Json = False,
     conll: Annotated[bool, Option("--conll", help="Print a token and its label a line.")] = False,
     dialogues: Annotated[bool, Option("--dialogues", help=_DIALOGUES)] = False,
+    threshold: Annotated[
+        float, Option(min=0, max=1, help="Decline spans and intents of a lower confidence.")
+    ] = 0,
     encoding: Annotated[str, Option(help="That of the text. The output is UTF-8.")] = "utf-8",
     code: options.Code = None,
 ) -> None:
@@ -57,7 +60,8 @@ def tag(
         if stream.isatty():
             say("Type a line. Ctrl-D ends.")
         batches = arriving_lines(stream, path or "standard input", encoding)
-        for batch in _as_turns(tagger, batches) if dialogues else map(tagger.tag_lines, batches):
+        alone = (tagger.tag_lines(batch, threshold=threshold) for batch in batches)
+        for batch in _as_turns(tagger, batches, threshold) if dialogues else alone:
             answers = [layout(line) + "\n" for line in batch]
             write_output("".join(answers).encode())
             answered += len(answers)
@@ -73,13 +77,15 @@ def _ready_tagger(folder: Path) -> "Tagger":
     return tagger
 
 
-def _as_turns(tagger: "Tagger", batches: Iterable[list[str]]) -> Iterator[Iterable[Tagged]]:
-    dialogue = tagger.dialogue()
+def _as_turns(
+    tagger: "Tagger", batches: Iterable[list[str]], threshold: float
+) -> Iterator[Iterable[Tagged]]:
+    dialogue = tagger.dialogue(threshold=threshold)
     for batch in batches:
         tagged: list[Tagged] = []
         for is_break, lines in groupby(batch, key=lambda line: not line.strip()):
             if is_break:
-                dialogue = tagger.dialogue()
+                dialogue = tagger.dialogue(threshold=threshold)
             parted = (line.rpartition("\t") for line in lines)
             tagged += dialogue.tag_turns((text, prompt) for prompt, _, text in parted)
         yield tagged

@@ -36,7 +36,8 @@ def with_colours(line: Tagged) -> str:
 
     def paint(span: Span) -> str:
         colour = _COLOURS[crc32(span.slot.encode()) % len(_COLOURS)]
-        return f"{_styled(span.text, f'1;{colour}')} {_styled(f'[{span.slot}]', f'2;{colour}')}"
+        note = span.slot if span.value == span.text else f"{span.slot}: {span.value}"
+        return f"{_styled(span.text, f'1;{colour}')} {_styled(f'[{note}]', f'2;{colour}')}"
 
     text = _marked(line, paint)
     return f"{text}  {_styled(f'({line.intent})', '2')}" if line.intent else text

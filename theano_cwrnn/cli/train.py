@@ -1,6 +1,5 @@
 """``cwrnn train``"""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +10,7 @@ from theano_cwrnn.cli import options, presets
 from theano_cwrnn.cli.display import on_interrupt, say, warn, working
 from theano_cwrnn.cli.own_model import blaming_own_model
 from theano_cwrnn.cli.setting_options import with_settings
+from theano_cwrnn.cli.sources import announce, reading_sources
 from theano_cwrnn.corpus import Corpus, Reading, load_corpus
 from theano_cwrnn.corpus.loading import corpus_name
 from theano_cwrnn.corpus.survey import label_problems, unseen_slots
@@ -18,11 +18,8 @@ from theano_cwrnn.errors import UserError
 from theano_cwrnn.models.clocks import doubling_periods
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.fitting import for_saving
+from theano_cwrnn.training.sources import Sources
 
-Classes = Annotated[Path | None, Option(help="A dialog model's word list, of class,phrase.")]
-Vectors = Annotated[
-    Path | None, Option(help="Start from GloVe, word2vec or fastText text vectors.")
-]
 Modules = Annotated[int | None, Option(help="So many modules, with the periods 1, 2, 4, ...")]
 
 
@@ -35,8 +32,10 @@ def train(
     recipe: presets.Recipe = None,
     preset: presets.Preset = None,
     modules: Modules = None,
-    classes: Classes = None,
-    vectors: Vectors = None,
+    pretrained: options.Pretrained = None,
+    values: options.Values = None,
+    classes: options.Classes = None,
+    vectors: options.Vectors = None,
     vectors_encoding: Annotated[str | None, Option(help="If it differs from --encoding.")] = None,
     fold: options.Fold = 0,
     valid: options.Valid = None,
@@ -64,20 +63,12 @@ def train(
     from theano_cwrnn.training.job import Job
     from theano_cwrnn.training.runs import open_run
 
-    with working(f"Reading {vectors}.") if vectors else nullcontext():
-        job = Job(
-            corpus,
-            settings,
-            vectors=vectors,
-            classes=classes,
-            vectors_encoding=vectors_encoding or reading.encoding,
-            classes_encoding=reading.encoding,
-            device=device,
-        )
-    if job.pretrained:
-        if chosen.get("embedding", size := job.settings.embedding) != size:
-            raise UserError(f"These vectors have {size} numbers. Leave out --embedding.")
-        say(job.pretrained.coverage)
+    sources = Sources(
+        pretrained, vectors, values or (), classes, reading.encoding, vectors_encoding
+    )
+    with reading_sources(sources):
+        job = Job(corpus, settings, sources, device)
+    announce(job.prepared, chosen)
     with (
         open_run(out, job, resume=resume, overwrite=overwrite) as run,
         on_interrupt("Stopped. To go on, repeat the command with --resume (and no --overwrite)."),

@@ -19,6 +19,15 @@ from theano_cwrnn.errors import UserError
 
 def read_paths(paths: Sequence[Path], reading: Reading) -> Contents:
     """Files and folders. One whose name says that it is held out is kept from training."""
+    if not (whole := _read_paths(paths, reading)).splits:
+        raise UserError(
+            f"{paths[0]} holds lists or synonyms, but no sentences. Give it beside a file of "
+            "sentences, or as --values."
+        )
+    return whole
+
+
+def _read_paths(paths: Sequence[Path], reading: Reading) -> Contents:
     paths = list({_identity(path): path for path in paths}.values())
     if len(paths) == 1:
         return _read_path(paths[0], reading).accepted(reading)

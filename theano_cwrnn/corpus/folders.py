@@ -19,6 +19,7 @@ NOT_DATA = re.compile(
 )
 YAML = (".yml", ".yaml")
 INTENT = re.compile(r"""\bintent["']? *: *["']?([^\s"',]+)""")
+RASA_KEY = re.compile(r"""\b(intent|lookup|synonym|examples)["']? *:""", re.IGNORECASE)
 SHARD = re.compile(r"-\d{5}-of-\d{5}.*")  # as Hugging Face names the parts of a split
 
 Files = list[Path]
@@ -26,7 +27,11 @@ Files = list[Path]
 
 def files_by_split(folder: Path, encoding: str) -> tuple[dict[str, Files], list[str]]:
     """The files to read, and remarks that name all the rest."""
-    splits, remarks = _sorted_by_name(folder, encoding)
+    others: Files = []
+    files = list(_data_files(folder, encoding, others, set()))
+    of_values = [file for file in files if _has_only_values(file, encoding)]
+    files = [file for file in files if file not in of_values]
+    splits, remarks = _sorted_by_name(folder, files, others, encoding)
     shared = len(Path(os.path.commonpath([f for fs in splits.values() for f in fs])).parts)
     training = splits.get("train", [])
     leaks = [
@@ -43,6 +48,7 @@ def files_by_split(folder: Path, encoding: str) -> tuple[dict[str, Files], list[
             "would be trained on. Put the files in folders called train, dev and test, or rename "
             "what is training data."
         )
+    next(iter(splits.values())).extend(of_values)  # they belong to no split, so any will do
     return splits, remarks
 
 
@@ -54,9 +60,9 @@ def split_of_path(name: str, path: Path, encoding: str) -> str:
     return split_by_name(held[0], path) if held else "train"
 
 
-def _sorted_by_name(folder: Path, encoding: str) -> tuple[dict[str, Files], list[str]]:
-    others: Files = []
-    files = list(_data_files(folder, encoding, others, set()))
+def _sorted_by_name(
+    folder: Path, files: Files, others: Files, encoding: str
+) -> tuple[dict[str, Files], list[str]]:
     notes = (file for file in others if file.suffix == ".md" and file.is_file())
     unread = {file: why for file in notes if (why := unread_format(read_bytes(file), file))}
     remarks = list(unread.values())
@@ -129,11 +135,18 @@ def _data_files(folder: Path, encoding: str, others: Files, seen: set[Path]) -> 
 
 
 def _is_yaml_with_no_examples(file: Path, encoding: str) -> bool:
-    """Such as Rasa's rules, stories, domain and synonyms."""
-    if file.suffix.lower() not in YAML:
-        return False
-    text = decode(read_bytes(file), file, encoding)
-    return not all(re.search(rf"(?i)\b{key}[\"']? *:", text) for key in ("intent", "examples"))
+    """Such as Rasa's rules, stories and domain."""
+    keys = _yaml_keys(file, encoding)
+    return file.suffix.lower() in YAML and not ("examples" in keys and len(keys) > 1)
+
+
+def _has_only_values(file: Path, encoding: str) -> bool:
+    return file.suffix.lower() in YAML and "intent" not in _yaml_keys(file, encoding)
+
+
+def _yaml_keys(file: Path, encoding: str) -> set[str]:
+    text = decode(read_bytes(file), file, encoding) if file.suffix.lower() in YAML else ""
+    return set(map(str.lower, RASA_KEY.findall(text)))
 
 
 def _intents(files: Files, encoding: str) -> set[str]:

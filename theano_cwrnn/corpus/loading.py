@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from theano_cwrnn.corpus.datasets.atis import load_atis
 from theano_cwrnn.corpus.datasets.atis_intents import load_atis_intents
+from theano_cwrnn.corpus.datasets.clinc150 import load_clinc150
 from theano_cwrnn.corpus.datasets.conll2000 import load_conll2000
 from theano_cwrnn.corpus.datasets.demo import load_demo
 from theano_cwrnn.corpus.datasets.hwu64 import load_hwu64
@@ -19,6 +21,7 @@ from theano_cwrnn.corpus.files import read_paths
 from theano_cwrnn.corpus.reading.contents import Contents
 from theano_cwrnn.corpus.reading.options import Reading
 from theano_cwrnn.corpus.splits import Corpus, Split, hold_out
+from theano_cwrnn.corpus.values.known import KnownValues
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.errors import UserError
 
@@ -26,6 +29,7 @@ Data = str | Path | Sequence[str | Path]  # a name, or one or more files and fol
 
 WITH_FOLDS = {"atis": load_atis, "atis-intents": load_atis_intents}
 WITHOUT_FOLDS = {
+    "clinc150": load_clinc150,
     "conll2000": load_conll2000,
     "demo": load_demo,
     "hwu64": load_hwu64,
@@ -57,13 +61,14 @@ def load_corpus(
     if isinstance(source, Corpus):
         return source
     train, own = split_of(source, "train", data), source.splits if source.divided else {}
-    remarks = source.remarks
+    remarks, values = source.remarks, source.values
     held_out = False
     if valid is not None:
         if "valid" in own:
             raise _two_validation_splits(data, valid)
         given = read_paths([Path(valid)], reading or Reading())
         held, remarks = split_of(given, "valid", valid), remarks + given.remarks
+        values = KnownValues.joined([given.values, values])
     elif "valid" in own:
         held = own["valid"]
     else:
@@ -72,7 +77,7 @@ def load_corpus(
     name = title_of([Path(path).absolute().name for path in _listed(data)])
     # A run records this name, and must not pass for one on the named corpus.
     name = f"{name} (local)" if name in CORPUS_NAMES else name
-    vocabulary = source.vocabulary or Vocabulary.from_training(train)
+    vocabulary = replace(source.vocabulary or Vocabulary.from_training(train), values=values)
     test = own.get("test", ())
     return Corpus(name, train, held, test, vocabulary, remarks=remarks, held_out=held_out)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 
 SPELLINGS_A_WORD = 7
+LONGEST_AFFIXES = 2, 6  # the places of a prefix and a suffix among them
 
 _RUNS = re.compile(r"(?<=(\D))\1+|(?<=\d{5})\d+")
 

@@ -44,8 +44,12 @@ class Corpus:
             [_content(sentence) for sentence in split]
             for split in (self.train, self.valid, self.test)
         ]
-        content = json.dumps([splits, self.vocabulary.to_dict()])
-        return hashlib.sha256(content.encode()).hexdigest()[:16]
+        content = json.dumps([splits, self.vocabulary.to_dict()], default=_digest)
+        return _digest(content.encode())
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _content(sentence: Sentence) -> tuple[object, ...]:

@@ -10,6 +10,7 @@ from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2, to_iob2
 from theano_cwrnn.corpus.sentence import Sentence
 from theano_cwrnn.corpus.splits import Split, repeating
 from theano_cwrnn.corpus.text_files import counted, excerpt
+from theano_cwrnn.corpus.values.matching import lists_for_slots
 
 UNNAMED = "(unnamed)"  # the slot of a bare B or I
 
@@ -30,12 +31,15 @@ def survey(source: Contents) -> dict[str, Any]:
         "splits": counts if source.divided else {},
         "slots": dict(all_slots.most_common()),
         "intents": dict(intents.most_common()),
+        "lists": {name: len(values) for name, values in source.values.lists.items()},
+        "synonyms": sum(map(len, source.values.synonyms.values())),
         "bad_records": [bad.message for bad in source.bad_records],
         "problems": [
             *source.remarks,
             *_sentence_problems(sentences, scheme),
             *_name_problems(all_slots, intents),
             *_split_problems(source, slots),
+            *(str(each) for each in lists_for_slots(source.values, sentences) if not each.slots),
         ],
     }
 

@@ -3,8 +3,9 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,12 @@ from numpy.typing import NDArray
 
 from theano_cwrnn.corpus.cuts import keeps_runs_whole, learn_cuts, mostly_characters
 from theano_cwrnn.corpus.history import History
+from theano_cwrnn.corpus.keywords import Keywords
+from theano_cwrnn.corpus.pretrained.table import MOST_PIECES, PieceTable
 from theano_cwrnn.corpus.sentence import Sentence
-from theano_cwrnn.corpus.spelling import SPELLINGS_A_WORD, spellings
+from theano_cwrnn.corpus.spelling import LONGEST_AFFIXES, SPELLINGS_A_WORD, spellings
+from theano_cwrnn.corpus.values.gazetteer import UNLISTED, Gazetteer
+from theano_cwrnn.corpus.values.known import KnownValues
 from theano_cwrnn.corpus.word_classes import WordClasses
 from theano_cwrnn.errors import UserError
 
@@ -27,6 +32,12 @@ NORMALISATIONS: dict[str, Callable[[str], str]] = {
     "none": lambda word: word,
     "lower": str.lower,
     "atis": lambda word: "DIGIT" * len(word) if word.isdecimal() else word.lower(),
+}
+_PARTS: dict[str, Callable[..., object]] = {
+    "values": KnownValues,
+    "gazetteer": Gazetteer,
+    "pretrained": PieceTable,
+    "keywords": Keywords,
 }
 
 
@@ -61,6 +72,10 @@ class Vocabulary:
     cuts: tuple[str, ...] = ()  # rules for cutting words of raw text, from `learn_cuts`
     whole_runs: bool = False  # whether "2024" is one word, though most words are characters
     parsed: bool = False  # whether the model reads each sentence's dependency parse
+    values: KnownValues = field(default_factory=KnownValues, hash=False)  # a model's has no lists
+    gazetteer: Gazetteer | None = field(default=None, hash=False)  # numbered after the spellings
+    pretrained: PieceTable | None = None
+    keywords: Keywords | None = None
 
     def __post_init__(self) -> None:
         if UNKNOWN not in self.words:
@@ -83,11 +98,29 @@ class Vocabulary:
         values: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in saved.items()}
         if history := saved.get("history"):
             values["history"] = History(**history | {"classes": WordClasses(**history["classes"])})
+        values |= {name: kind(**saved[name]) for name, kind in _PARTS.items() if name in saved}
         return cls(**values)
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain values for JSON, less the parts that are not in use."""
-        return {k: list(v) if type(v) is tuple else v for k, v in asdict(self).items() if v}
+        """Plain values and bytes, less the parts that are not in use."""
+        in_use = ((name, value) for name, value in asdict(self).items() if getattr(self, name))
+        return {name: list(value) if type(value) is tuple else value for name, value in in_use}
+
+    @property
+    def size(self) -> int:
+        """How many features have an embedding: words, spellings and places in a listed value."""
+        return (
+            len(self.words) + len(self.spellings) + (self.gazetteer.size if self.gazetteer else 0)
+        )
+
+    @property
+    def unknown_id(self) -> int:
+        return self._word_index[UNKNOWN]
+
+    @property
+    def spelling_columns(self) -> slice:
+        """In `feature_ids`: the shape, then the affixes. The gazetteer's column comes next."""
+        return slice(1, 1 + SPELLINGS_A_WORD * bool(self.spellings))
 
     def splitting_as(self, sentences: Sequence[Sentence]) -> "Vocabulary":
         """With what its words alone do not show of how these training sentences were split."""
@@ -104,10 +137,31 @@ class Vocabulary:
         forms = (word if word in ids else normalise(word) for word in words)
         return np.array([ids.get(form, ids[UNKNOWN]) for form in forms], dtype=np.int32)
 
-    def feature_ids(self, words: Iterable[str]) -> NDArray[np.int32]:
-        """A row for each word: its id, then those of its spellings, with -1 for an unknown one."""
-        rows = np.frombuffer(bytearray().join(map(self._features, words)), np.int32)
-        return rows.reshape(-1, 1 + SPELLINGS_A_WORD if self.spellings else 1)
+    def feature_ids(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.int32]:
+        """A row for each word, in which -1 stands for something unknown.
+
+        It has the word's id, and then any of: its spellings, its place in a listed value, and its
+        rows of the pretrained table.
+        """
+        joined = bytearray().join(map(self._features, chain.from_iterable(sentences)))
+        listing = self.spelling_columns.stop
+        width = listing + bool(self.gazetteer) + MOST_PIECES * bool(self.pretrained)
+        rows = np.frombuffer(joined, np.int32).reshape(-1, width)
+        if self.gazetteer:
+            found = np.fromiter(chain.from_iterable(map(self.gazetteer.features, sentences)), int)
+            first = self.size - self.gazetteer.size
+            rows[:, listing] = np.where(found == UNLISTED, found, first + found)
+        return rows
+
+    def bags(
+        self, features: NDArray[np.int32], lengths: NDArray[np.int64]
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """What `Keywords` reads of sentences of these lengths: words, long affixes and listings."""
+        affixes = [1 + place for place in LONGEST_AFFIXES if self.spellings]
+        ids = features[:, [0, *affixes, *[self.spelling_columns.stop] * bool(self.gazetteer)]]
+        counted = (ids >= 0) & (ids != self.unknown_id)
+        owners = np.repeat(np.arange(len(lengths)), lengths)
+        return np.repeat(owners, counted.sum(axis=1)), ids[counted].astype(np.int64)
 
     def label_ids(self, labels: Iterable[str]) -> NDArray[np.int32]:
         """Number training labels. Others may have no id, so scores compare the strings."""
@@ -130,8 +184,11 @@ class Vocabulary:
 
         def features(word: str) -> bytes:
             form = self.form(word)
-            spelt = spellings(form, word if self.cased else form) if ids else []
+            written = word if self.cased else form
+            spelt = spellings(form, written) if ids else []
             row = [words.get(form, words[UNKNOWN]), *[ids.get(each, -1) for each in spelt]]
+            row += [UNLISTED] * bool(self.gazetteer)
+            row += self.pretrained.pieces(written) if self.pretrained else []
             return array("i", row).tobytes()
 
         return _Remembered(features).__getitem__

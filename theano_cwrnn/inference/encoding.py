@@ -26,6 +26,15 @@ class Encoded:
     columns: dict[str, NDArray[Any]]
     spans: NDArray[np.int64]
 
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        return self.spans[:, 1] - self.spans[:, 0]
+
+    @property
+    def first_words(self) -> NDArray[np.int64]:
+        """The rows at which the sentences open. An empty one has none."""
+        return self.spans[self.lengths > 0, 0]
+
     @cached_property
     def batched(self) -> tuple["Encoded", NDArray[np.int64] | None]:
         """The sentences as `grouped` for tagging. A lone one stays where it is."""
@@ -75,7 +84,7 @@ def encode(
 ) -> Encoded:
     """All that a model reads of some sentences. It is never shown a label."""
     lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
-    features = vocabulary.feature_ids(chain.from_iterable(sentences))
+    features = vocabulary.feature_ids(sentences)
     columns: dict[str, NDArray[Any]] = {"words": features[:, 0].copy(), "features": features}
     if vocabulary.history:
         columns["history"] = vocabulary.history.bits(sentences, turns or [None] * len(sentences))

@@ -1,11 +1,10 @@
 """Predictions set against the truth: the scores, and what went wrong."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
-
-import numpy as np
 
 import conlleval
 from theano_cwrnn.corpus import Sentence
@@ -19,9 +18,11 @@ class Score(conlleval.Score):
 
     intent_accuracy: float | None = None
     sentence_accuracy: float | None = None
+    intents: Mapping[str, conlleval.Counts] = field(default_factory=dict, hash=False)
 
     def as_dict(self) -> dict[str, Any]:
         extra = {name: getattr(self, name) for name in ("intent_accuracy", "sentence_accuracy")}
+        extra["intents"] = {name: counts.as_dict() for name, counts in self.intents.items()}
         return super().as_dict() | ({} if self.intent_accuracy is None else extra)
 
     def report(self) -> str:
@@ -62,15 +63,22 @@ class Evaluation:
     def score(self) -> Score:
         """Intents are scored on the sentences that have one."""
         score = conlleval.score([sentence.labels for sentence in self.sentences], self.labels)
-        right = [
-            (sentence.intent == prediction.intent, not any(confusions(sentence, prediction)))
-            for sentence, prediction in zip(self.sentences, self.predictions, strict=True)
-            if sentence.intent and prediction.intent
-        ]
-        if not right:
+        pairs = zip(self.sentences, self.predictions, strict=True)
+        asked = [(sentence, found) for sentence, found in pairs if sentence.intent and found.intent]
+        if not asked:
             return Score(**vars(score))
-        intents, wholes = (100 * np.mean(right, axis=0)).tolist()
-        return Score(**vars(score), intent_accuracy=intents, sentence_accuracy=wholes)
+        intents = [(str(sentence.intent), str(found.intent)) for sentence, found in asked]
+        gold, predicted = map(Counter, zip(*intents, strict=True))
+        right = Counter(name for name, guess in intents if name == guess)
+        return Score(
+            **vars(score),
+            intent_accuracy=100 * right.total() / len(asked),
+            sentence_accuracy=100 * sum(not any(confusions(*pair)) for pair in asked) / len(asked),
+            intents={
+                n: conlleval.Counts(right[n], predicted[n], gold[n])
+                for n in sorted(gold | predicted)
+            },
+        )
 
 
 def confusions(sentence: Sentence, prediction: Prediction) -> Iterator[Confusion]:

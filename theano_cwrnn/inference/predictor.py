@@ -1,7 +1,7 @@
 """From text to features, through a runtime, to labels, spans and scores."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -12,9 +12,11 @@ from theano_cwrnn.corpus import Corpus, Turn, Vocabulary, load_test_sentences
 from theano_cwrnn.corpus.in_memory import Examples, are_strings, as_sentences
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.inference.calibration import Calibration
 from theano_cwrnn.inference.dialogue import Dialogue
 from theano_cwrnn.inference.encoding import Encoded, encode
 from theano_cwrnn.inference.evaluation import Evaluation, Score
+from theano_cwrnn.inference.intents import choose_intents
 from theano_cwrnn.inference.limits import check_line, check_words, line_batches
 from theano_cwrnn.inference.tagged import Prediction, Tagged, words_of
 from theano_cwrnn.inference.tokenising import Splitter
@@ -24,12 +26,11 @@ Turns = Sequence[Turn | None] | None
 
 
 class Readout(NamedTuple):
-    """Ids and probabilities, an entry for each word. Only an intent head gives intents."""
+    """Each word's label id and its probability; and for each sentence with words, any intents'."""
 
     labels: NDArray[np.int64]
     confidences: NDArray[np.float32]
-    intents: NDArray[np.int64] | None = None
-    intent_confidences: NDArray[np.float32] | None = None
+    intent_scores: NDArray[np.float32] | None = None
 
 
 class Runtime(Protocol):
@@ -45,44 +46,38 @@ class Runtime(Protocol):
 class Predictor:
     """All of tagging but the network."""
 
-    def __init__(self, vocabulary: Vocabulary, runtime: Runtime) -> None:
-        self.vocabulary, self._runtime = vocabulary, runtime
+    def __init__(
+        self, vocabulary: Vocabulary, runtime: Runtime, calibration: Calibration | None = None
+    ) -> None:
+        self.vocabulary, self._runtime, self.calibration = vocabulary, runtime, calibration
 
-    def tag(self, text: str) -> Tagged:
-        """Find the slots in a line of raw text."""
-        return self._tag([text])[0]
+    def tag(self, text: str, *, threshold: float = 0) -> Tagged:
+        """Find the slots in a line of raw text. Any less sure than ``threshold`` is declined."""
+        return self._tag([text], threshold=threshold)[0]
 
-    def tag_lines(self, lines: Iterable[str]) -> Iterator[Tagged]:
+    def tag_lines(self, lines: Iterable[str], *, threshold: float = 0) -> Iterator[Tagged]:
         """`tag` for each line, less its line break. It reads ahead, to work in batches."""
         if isinstance(lines, str):
             raise UserError("Give tag_lines a list of lines, or give tag this one.")
         for batch in line_batches(lines):
-            yield from self._tag(batch)
+            yield from self._tag(batch, threshold=threshold)
 
-    def dialogue(self) -> Dialogue:
+    def dialogue(self, *, threshold: float = 0) -> Dialogue:
         """Begin a dialogue, to be tagged turn by turn."""
-        return Dialogue(self._tag, self._splitter, self.vocabulary.history)
+        return Dialogue(
+            partial(self._tag, threshold=threshold), self._splitter, self.vocabulary.history
+        )
 
     def predict(self, sentences: Words, turns: Turns = None) -> list[Sequence[str]]:
         """A label for each word of each sentence. Only a dialog-aware model reads the turns."""
         encoded = self._encode(sentences, turns)
-        return self._labels(encoded, self._runtime.tag(encoded).tolist())
+        return _labels(self._runtime.tag(encoded), encoded, self.vocabulary)
 
     def analyse(self, sentences: Words, turns: Turns = None) -> list[Prediction]:
         """`predict`, with probabilities and intents."""
-        encoded, names = self._encode(sentences, turns), self.vocabulary.intents
-        labels, confidences, intents, certainties = self._runtime.read(encoded)
-        rows = zip(
-            self._labels(encoded, labels.tolist()), encoded.cut(confidences.tolist()), strict=True
-        )
-        if not names or intents is None or certainties is None:
-            return [Prediction(*row) for row in rows]
-        return [
-            Prediction(*row, names[intents[start]], float(certainties[start]))
-            if start < end
-            else Prediction(*row)
-            for row, (start, end) in zip(rows, encoded.spans.tolist(), strict=True)
-        ]
+        encoded = self._encode(sentences, turns)
+        own = predictions_of(self._runtime.read(encoded), encoded, self.vocabulary)
+        return self.calibration.applied(own, encoded, self.vocabulary) if self.calibration else own
 
     def score(self, data: Examples | Corpus | str | Path) -> Score:
         """Score as ``conlleval`` does: on labelled sentences, a file, or a corpus's test split."""
@@ -110,14 +105,19 @@ class Predictor:
         """The thesis's recipe saves none, and learns the labels as they are."""
         return self.vocabulary.scheme or detect_scheme([self.vocabulary.labels])
 
-    def _tag(self, texts: Sequence[str], turns: Turns = None) -> list[Tagged]:
+    def _tag(
+        self, texts: Sequence[str], turns: Turns = None, *, threshold: float = 0
+    ) -> list[Tagged]:
+        if not 0 <= threshold <= 1:
+            raise UserError(f"The threshold is {threshold}, but must be from 0 to 1, such as 0.8.")
         _require_text(texts)
         check_line(max(texts, key=len, default=""))
         tokens = list(map(self._splitter.split, texts))
         predictions = self.analyse(list(map(words_of, tokens)), turns)
-        return [
-            Tagged.of(*each, self._scheme) for each in zip(texts, tokens, predictions, strict=True)
-        ]
+        if threshold:
+            predictions = [each.declining(threshold, self._scheme) for each in predictions]
+        lines = zip(texts, tokens, predictions, strict=True)
+        return [Tagged.of(*each, self._scheme, self.vocabulary.values) for each in lines]
 
     def _encode(self, sentences: Words, turns: Turns) -> Encoded:
         if not all(map(are_strings, sentences := list(sentences))):
@@ -125,10 +125,28 @@ class Predictor:
         check_words(sentences)
         return encode(sentences, self.vocabulary, turns)
 
-    def _labels(self, encoded: Encoded, ids: list[int]) -> list[Sequence[str]]:
-        names, scheme = self.vocabulary.labels, self.vocabulary.scheme
-        rows = encoded.cut([names[i] for i in ids])
-        return rows if scheme in (None, "IOB2") else [list(from_iob2(r, scheme)) for r in rows]
+
+def predictions_of(
+    readout: Readout, sentences: Encoded, vocabulary: Vocabulary
+) -> list[Prediction]:
+    """With the network's own probabilities."""
+    labels = _labels(readout.labels, sentences, vocabulary)
+    rows = zip(labels, sentences.cut(readout.confidences.tolist()), strict=True)
+    if not vocabulary.intents or readout.intent_scores is None:
+        return [Prediction(*row) for row in rows]
+    ids, probabilities = choose_intents(readout.intent_scores, sentences, vocabulary)
+    intents = zip(
+        (vocabulary.intents[i] for i in ids.tolist()), probabilities.tolist(), strict=True
+    )
+    return [Prediction(*row, *next(intents)) if row[0] else Prediction(*row) for row in rows]
+
+
+def _labels(
+    ids: NDArray[np.int64], sentences: Encoded, vocabulary: Vocabulary
+) -> list[Sequence[str]]:
+    names, scheme = vocabulary.labels, vocabulary.scheme
+    rows = sentences.cut([names[i] for i in ids.tolist()])
+    return rows if scheme in (None, "IOB2") else [list(from_iob2(row, scheme)) for row in rows]
 
 
 def _require_text(lines: Sequence[str]) -> None:

@@ -1,32 +1,64 @@
 """What a tagger says of raw text, in the text's own terms."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
-from theano_cwrnn.corpus.schemes import SCHEMES, to_iob2
+from theano_cwrnn.corpus.schemes import SCHEMES, from_iob2, to_iob2
+from theano_cwrnn.corpus.values.known import KnownValues
 from theano_cwrnn.inference.tokenising import Token
+
+
+class ScoredChunk(NamedTuple):
+    """A slot, its slice of the words, and the chance that all three are right."""
+
+    slot: str
+    start: int
+    end: int
+    confidence: float
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """A sentence's labels and the probability of each. Not every model gives an intent."""
+    """A sentence's labels and the network's probability of each. It may have no intent."""
 
     labels: Sequence[str]
     confidences: Sequence[float]
     intent: str | None = None
     intent_confidence: float | None = None
+    calibrated_chunks: Sequence[ScoredChunk] | None = None
+
+    @property
+    def scored_chunks(self) -> Sequence[ScoredChunk]:
+        """With no calibration, a chunk is as sure as its least certain label."""
+        if self.calibrated_chunks is not None:
+            return self.calibrated_chunks
+        return [ScoredChunk(*c, min(self.confidences[c[1] : c[2]])) for c in chunks(self.labels)]
+
+    def declining(self, threshold: float, scheme: str) -> "Prediction":
+        """Without the chunks and the intent that are less sure than this."""
+        labels, kept = list(to_iob2(self.labels)), []
+        for chunk in self.scored_chunks:
+            if chunk.confidence >= threshold:
+                kept.append(chunk)
+            else:
+                labels[chunk.start : chunk.end] = ["O"] * (chunk.end - chunk.start)
+        intent = self.intent if (self.intent_confidence or 0) >= threshold else None
+        return replace(
+            self, labels=from_iob2(labels, scheme), intent=intent, calibrated_chunks=kept
+        )
 
 
 @dataclass(frozen=True)
 class Span:
-    """A slot's value, at ``start:end`` of the line. Its least certain word gives its confidence."""
+    """A slot's ``text``, at ``start:end`` of the line. Its ``value`` differs if it is a synonym."""
 
     slot: str
     text: str
     start: int
     end: int
     confidence: float
+    value: str
 
 
 @dataclass(frozen=True)
@@ -41,19 +73,28 @@ class Tagged:
     intent_confidence: float | None = None
 
     @classmethod
-    def of(cls, text: str, tokens: list[Token], prediction: Prediction, scheme: str) -> "Tagged":
+    def of(
+        cls, text: str, tokens: list[Token], prediction: Prediction, scheme: str, known: KnownValues
+    ) -> "Tagged":
         """The prediction is for the tokens that the network was shown."""
         shown = [token for token in tokens if token.word is not None]
         spans = []
-        for slot, first, last in chunks(prediction.labels):
-            start, end = shown[first].start, shown[last - 1].end
-            confidence = min(prediction.confidences[first:last])
-            spans.append(Span(slot, text[start:end], start, end, confidence))
+        for slot, first, last, confidence in prediction.scored_chunks:
+            marked = text[(start := shown[first].start) : (end := shown[last - 1].end)]
+            value = known.canonical(slot, marked) if known.synonyms else marked
+            spans.append(Span(slot, marked, start, end, confidence, value))
         labels = list(prediction.labels)
         if len(shown) < len(tokens):
             labels = _with_hidden(tokens, labels, spans, scheme)
         typed = [text[start:end] for start, end, _ in tokens]
         return cls(text, typed, labels, spans, prediction.intent, prediction.intent_confidence)
+
+    @property
+    def confidence(self) -> float | None:
+        """A higher threshold would decline the intent or, if there is none, every span."""
+        if self.intent_confidence is not None:
+            return self.intent_confidence
+        return max((span.confidence for span in self.spans), default=None)
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values, for JSON."""

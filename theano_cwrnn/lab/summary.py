@@ -18,13 +18,13 @@ def summary(
     published: PublishedScore,
 ) -> dict[str, Any]:
     """``predictions`` has a path for each run of a row, unless the row was not trained here."""
-    first = next(iter(runs.values()))[0]
+    firsts = [records[0] for records in runs.values()][:1]  # none, if it has no trials
     return {
         "format_version": FORMAT_VERSION,
         "title": table.title,
-        "data": first.data,
-        "library": first.library,
-        "device": first.device,
+        **{
+            name: getattr(first, name) for first in firsts for name in ("data", "library", "device")
+        },
         "notes": list(table.notes),
         "rows": [
             _row(str(key), records, predictions.get(key), published)

@@ -32,6 +32,8 @@ def number(value: float | None, form: str = ".2f") -> str:
     return NOTHING if value is None else format(value, form)
 
 
-def mean_and_sd(values: Sequence[float]) -> str:
+def mean_and_sd(values: Sequence[float], form: str = ".2f") -> str:
     """Such as "94.10 ± 0.21"."""
-    return number(mean(values)) + (f" ± {number(sd(values))}" if len(values) > 1 else "")
+    return number(mean(values), form) + (
+        f" ± {number(sd(values), form)}" if len(values) > 1 else ""
+    )

@@ -22,7 +22,6 @@ COLUMNS = {
     "batch_size": (1, "int64"),
     "distinct": (1, "int32"),
     "scores": (2, "float32"),
-    "intent_scores": (2, "float32"),
 }
 
 

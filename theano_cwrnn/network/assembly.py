@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from theano_cwrnn.backend import Variable, aligned, symbol
 from theano_cwrnn.corpus import Vocabulary
+from theano_cwrnn.corpus.pretrained.table import MOST_PIECES
 from theano_cwrnn.inference.model_file import Weights
-from theano_cwrnn.layers.embeddings import SummedEmbedding, WordEmbedding
+from theano_cwrnn.layers.embeddings import FrozenVectors, SummedEmbedding, WordEmbedding
 from theano_cwrnn.layers.heads import JointHead, Softmax
 from theano_cwrnn.layers.inputs import PADDING, pad
 from theano_cwrnn.layers.layer import COLUMNS, Batch, Block, Task
@@ -26,17 +27,18 @@ _DRAWN_FIRST = ("E", "W", "b", "U", "Wh", "bh", "Uh", "h0", "c0", "Wo", "bo")
 class Network:
     """``p`` is always `symbols`: a graph input for each parameter and each constant."""
 
-    def __init__(self, settings: Settings, task: Task) -> None:
+    def __init__(self, settings: Settings, task: Task, frozen: FrozenVectors | None = None) -> None:
         self.settings, self.task, composition = settings, task, settings.composition
         sums = settings.spelling or not RECIPES[settings.recipe].learns_padding
         self.embedding, self.head = SummedEmbedding() if sums else WordEmbedding(), composition.head
         self.reads_words_alone = composition.window.changes_nothing
-        self.has_intents = settings.intent_weight > 0
+        self.has_intents, self._frozen = settings.intent_weight > 0, frozen
 
         self._names = names = Namespace(RESERVED)
         E = composition.window.embeddings(task)
         E = E or Parameter("embedding", (task.n_words + 1, settings.embedding))
         names.add({"E": E}, "words")
+        self._of_frozen = names.add(frozen.arrays(E.shape[1]) if frozen else {}, "pretrained")
         window = composition.window.build(E.shape[1], task)
         encoder = composition.encoder.build(window.width, task)
         scorer = composition.scorer.build(encoder.width, task)
@@ -67,8 +69,11 @@ class Network:
     def of(cls, settings: Settings, vocabulary: Vocabulary) -> "Network":
         """The network that reads and writes this vocabulary."""
         labels, n_bits = vocabulary.labels, vocabulary.history.size if vocabulary.history else 0
-        n_words = len(vocabulary.words) + len(vocabulary.spellings)
-        return cls(settings, Task(n_words, len(labels), len(vocabulary.intents), n_bits, labels))
+        task = Task(vocabulary.size, len(labels), len(vocabulary.intents), n_bits, labels)
+        if not vocabulary.pretrained:
+            return cls(settings, task)
+        length = RECIPES[settings.recipe].pretrained_length
+        return cls(settings, task, FrozenVectors(vocabulary.pretrained.rows, MOST_PIECES, length))
 
     @property
     def parameter_count(self) -> int:
@@ -103,12 +108,20 @@ class Network:
 
     def embed(self, p: Symbols, batch: Batch) -> tuple[Variable, Variable]:
         """The ids of the padded sentences, and their embeddings."""
-        ids = pad(batch[self.embedding.column], p["window"], batch.layout)
+        ids = pad(self._learned(batch[self.embedding.column]), p["window"], batch.layout)
         return ids, self.embedding.vectors(p["E"], ids)
 
     def windows(self, p: Symbols, embedded: Variable, batch: Batch) -> Variable:
         """What the encoder reads at each word."""
+        if self._frozen:
+            features = pad(batch["features"], p["window"], batch.layout)
+            embedded += self._frozen.vectors(self._of_frozen(p), features)
         return self._window.apply(p, embedded, batch)
+
+    def alone(self, p: Symbols, features: Variable) -> Variable:
+        """`embed` and `windows` for a network that `reads_words_alone`, from rows of features."""
+        x = SummedEmbedding().vectors(p["E"], self._learned(features))
+        return x + self._frozen.vectors(self._of_frozen(p), features) if self._frozen else x
 
     def losses(self, p: Symbols, x: Variable, batch: Batch) -> Variable:
         """From `windows` to each word's loss, with its share of the intent's."""
@@ -134,11 +147,13 @@ class Network:
         labels = self.head.scores(own, scored, batch.layout)
         return [labels, self._intents.apply(p, h, batch)] if self.has_intents else [labels]
 
-    def decode(self, p: Symbols, scores: list[Variable], batch: Batch) -> list[Variable]:
-        """From `scores` to the best of each kind, and its probability."""
-        labels, *intents = scores
-        decoded = self.head.decode(self._of_head(p), labels, batch.layout)
-        return decoded + [v for each in intents for v in Softmax().decode({}, each, batch.layout)]
+    def decode(self, p: Symbols, scores: Variable, batch: Batch) -> list[Variable]:
+        """From the labels' `scores` to the best labels, and the probability of each."""
+        return self.head.decode(self._of_head(p), scores, batch.layout)
+
+    def _learned(self, ids: Variable) -> Variable:
+        """Those that are rows of E."""
+        return self._frozen.other_features(ids) if self._frozen and ids.ndim == 2 else ids
 
     def _added(self, block: Block, prefix: str, *, always: bool = False) -> Block:
         """As a block that picks its own arrays out of ``p``."""

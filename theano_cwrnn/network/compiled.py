@@ -83,6 +83,10 @@ class CompiledNetwork:
             return Readout(np.zeros(0, np.int64), np.zeros(0, np.float32))
         self.check_lengths(sentences)
         groups, origins = sentences.batched
+        opens = np.zeros(len(groups.columns["words"]), np.bool_)
+        opens[sentences.first_words] = True
+        opens = opens if origins is None else opens[origins]
+        groups = Encoded(groups.columns | {"opens": opens}, groups.spans)
         head, scoring = self.network.head, self.scoring
         decoding, names = self.decoding
         shared = self.constants | {n: _combined(head, [w[n] for w in members]) for n in names}
@@ -91,9 +95,8 @@ class CompiledNetwork:
             scored = [scoring(piece.spans, self.constants | w | piece.columns) for w in members]
             labels, *intents = zip(*scored, strict=True)
             scores = {"scores": _combined(head, labels)}
-            if intents:
-                scores["intent_scores"] = _combined(Softmax(), intents[0])
-            return decoding(piece.spans, shared | piece.columns | scores)
+            by_sentence = [_combined(Softmax(), each)[piece.columns["opens"]] for each in intents]
+            return [*decoding(piece.spans, shared | piece.columns | scores), *by_sentence]
 
         pieces = list(groups.pieces(WORDS_ON_A_DEVICE if self._on_device else WORDS_ON_A_CORE))
         # A device has its own way to run many at once. Threads would multiply a long line's memory.
@@ -101,7 +104,10 @@ class CompiledNetwork:
             len(pieces) == 1 or self._on_device or np.diff(groups.spans).max() > WORDS_ON_A_CORE
         )
         results = list(map(read_piece, pieces)) if in_turn else on_all_cores(read_piece, pieces)
-        return Readout(*(_in_order(np.concatenate(r), origins) for r in zip(*results, strict=True)))
+        labels, confidences, *intents = map(np.concatenate, zip(*results, strict=True))
+        order = slice(None) if origins is None else np.argsort(origins[opens])
+        by_word = _in_order(labels, origins), _in_order(confidences, origins)
+        return Readout(*by_word, *(scores[order] for scores in intents))
 
 
 def _combined(head: Head, arrays: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:

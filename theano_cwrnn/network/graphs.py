@@ -8,7 +8,6 @@ from dataclasses import replace
 from theano_cwrnn.backend import T, Variable, symbol
 from theano_cwrnn.backend.graph import Graph
 from theano_cwrnn.backend.row_tables import tabulate
-from theano_cwrnn.layers.embeddings import SummedEmbedding
 from theano_cwrnn.layers.inputs import PADDING
 from theano_cwrnn.layers.layer import Batch
 from theano_cwrnn.layers.layout import Layout
@@ -38,16 +37,15 @@ def scoring_halves(network: Network) -> tuple[Graph, Graph, list[str]]:
     """
     p, batch, x = network.symbols(), new_batch(), symbol("x", 2)
     scores, features = network.scores(p, x, batch), Batch()["features"]
-    distinct = SummedEmbedding().vectors(p["E"], features)
+    distinct = network.alone(p, features)
     tables, scores = tabulate(scores, x, distinct, batch["distinct"], batch.inputs)
     return Graph([features], list(tables.values())), Graph(batch.inputs, scores), list(tables)
 
 
 def decoding_graph(network: Network) -> Graph:
-    """`Network.decode`, from the columns "scores" and "intent_scores"."""
+    """`Network.decode`, from the column "scores"."""
     batch = new_batch()
-    scores = [batch["scores"], batch["intent_scores"]] if network.has_intents else [batch["scores"]]
-    decoded = network.decode(network.symbols(), scores, batch)
+    decoded = network.decode(network.symbols(), batch["scores"], batch)
     return Graph(batch.inputs, decoded)
 
 
@@ -55,7 +53,7 @@ def tagging_graph(network: Network, *, padded: bool = False) -> Graph:
     """Each word's label, from one network and in one go."""
     p, batch = network.symbols(), new_batch(padded=padded)
     scores = _scores_of_words(network, p, batch)
-    labels = network.decode(p, scores, batch)[0]
+    labels = network.decode(p, scores[0], batch)[0]
     return Graph(batch.inputs, [labels])
 
 

@@ -51,6 +51,10 @@ class Recipe:
     own_vocabulary: bool
     #: If not, padding is a vector of zeros. With ``spelling`` it always is.
     learns_padding: bool
+    #: That of a pretrained vector, beside the embedding that it is added to.
+    pretrained_length: float = 1.0
+    #: How much `Keywords` count in choosing an intent. With 0 the network chooses alone.
+    keyword_weight: float = 0.0
 
 
 _ADAPTIVE_RATES = {"dense-adam": Rate(0.001, 400), "adagrad": Rate(0.05, 8), "adadelta": Rate(1, 1)}
@@ -87,10 +91,12 @@ _SLIDES = Recipe(
     reading=ThesisReading(unit_embeddings=False, mean_loss=False),
     own_vocabulary=True,
     learns_padding=False,
+    pretrained_length=9.0,
 )
 _TUNED = replace(
     _SLIDES,
-    revision=3,
+    revision=4,
+    keyword_weight=40.0,
     rates={**_SLIDES.rates, "adam": Rate(0.004, 100)},
     schedule=Planned(warm_up=200),
     defaults={

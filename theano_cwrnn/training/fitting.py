@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary
 from theano_cwrnn.corpus.history import History
+from theano_cwrnn.corpus.keywords import Keywords
 from theano_cwrnn.corpus.schemes import detect_scheme, to_iob2
 from theano_cwrnn.corpus.spelling import shared_spellings
+from theano_cwrnn.corpus.values.gazetteer import Gazetteer
+from theano_cwrnn.corpus.values.known import KnownValues
+from theano_cwrnn.corpus.values.matching import lists_for_slots
 from theano_cwrnn.corpus.word_classes import WordClasses
+from theano_cwrnn.inference.encoding import encode
 from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings
 
@@ -36,13 +43,19 @@ def fit_vocabulary(settings: Settings, given: Vocabulary, train: Sequence[Senten
         fitted = Vocabulary.from_training(train)
     else:
         fitted = replace(given, history=None)
-    fitted = fitted.splitting_as(train)
+    synonyms = KnownValues(synonyms=given.values.synonyms)
+    fitted = replace(fitted.splitting_as(train), values=synonyms, pretrained=given.pretrained)
     if is_own or settings.swap_rate or settings.composition.head.needs_iob2:
         fitted = _with_iob2_labels(fitted, train)
     if settings.spelling:
         fitted = _with_spellings(fitted, train)
+        if lists := [each.values for each in lists_for_slots(given.values, train) if each.slots]:
+            fitted = replace(fitted, gazetteer=Gazetteer.of(lists))
     if settings.intent_weight:
         fitted = replace(fitted, intents=tuple(sorted({s.intent for s in train if s.intent})))
+    if len(fitted.intents) > 1 and (weight := RECIPES[settings.recipe].keyword_weight):
+        # Pretrained vectors leave the keywords less to add.
+        fitted = _with_keywords(fitted, train, weight / 2 if fitted.pretrained else weight)
     fitted = replace(fitted, parsed=settings.composition.reads_parses)
     if not settings.has("history"):
         return fitted
@@ -71,3 +84,11 @@ def _with_spellings(vocabulary: Vocabulary, train: Sequence[Sentence]) -> Vocabu
     forms = {word: vocabulary.form(word) for word in set(tokens)}
     spelt = {(form, word if cased else form) for word, form in forms.items()}
     return replace(vocabulary, spellings=shared_spellings(spelt), cased=cased)
+
+
+def _with_keywords(vocabulary: Vocabulary, train: Sequence[Sentence], weight: float) -> Vocabulary:
+    ids = {intent: i for i, intent in enumerate(vocabulary.intents)}
+    encoded = encode([s.words for s in train if s.intent], vocabulary)
+    intents = np.array([ids[s.intent] for s in train if s.intent])
+    bags = vocabulary.bags(encoded.columns["features"], encoded.lengths)
+    return replace(vocabulary, keywords=Keywords.fit(*bags, intents, weight))

@@ -18,12 +18,12 @@ from theano_cwrnn.files import (
     write_atomically,
     write_json,
 )
-from theano_cwrnn.inference.model_file import FORMAT_VERSION, MODEL_FILE, SavedModel
+from theano_cwrnn.inference.model_file import FORMAT_VERSION, MODEL_FILE
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.checkpoints import read_checkpoint, write_checkpoint
 from theano_cwrnn.training.choosing import Epoch
 from theano_cwrnn.training.job import Job
-from theano_cwrnn.training.pretrained import fingerprint
+from theano_cwrnn.training.sources import fingerprint
 from theano_cwrnn.versions import versions
 
 CONFIG, HISTORY, CHECKPOINT = "config.json", "history.jsonl", "checkpoint.safetensors"
@@ -42,7 +42,8 @@ class Run:
             "corpus": corpus.name if corpus.test else None,  # one that has a test split
             "fingerprint": corpus.fingerprint,
             "settings": job.settings.to_dict(),
-            "vectors": fingerprint(job.trainer.scored.embeddings) if job.pretrained else None,
+            "vectors": fingerprint(job.trainer.scored.embeddings) if job.sources.vectors else None,
+            "pretrained": str(job.sources.pretrained) if job.sources.pretrained else None,
             "library": library_on(job.device),
             "device": job.device,
             "versions": versions(),
@@ -61,12 +62,7 @@ class Run:
             self._write_config(self.workspace, "diverged" if diverged else "learned nothing")
             (self.workspace / CHECKPOINT).unlink(missing_ok=True)
             raise
-        vocabulary, weights = self.job.trainer.saved.vocabulary, self.job.progress.best_weights
-        settings = self.job.settings
-        saved = SavedModel(
-            settings.to_dict(), vocabulary, weights, settings.definition.source_digest
-        )
-        saved.write(self.folder / MODEL_FILE)
+        self.job.model().write(self.folder / MODEL_FILE)
         self._write_history(self.folder)
         self._write_config(self.folder, "finished")
         self._clear_unfinished()
@@ -84,11 +80,14 @@ class Run:
         if (self.folder / REPLACEMENT / CONFIG).exists():
             self.workspace = self.folder / REPLACEMENT
         saved = _read_config(self.workspace)
+        if saved["format_version"] < 3:
+            self.job.as_in_format_2()
+            self.config["fingerprint"] = self.job.corpus.fingerprint
         now = self.job.settings.to_dict()
         before = Settings.from_dict(saved["settings"]).to_dict()
         changes = [f"{name} {before[name]}" for name in before if now.get(name) != before[name]]
         if saved["fingerprint"] != self.job.corpus.fingerprint:
-            changes.append(f"other data ({saved['data']})")
+            changes.append(f"other data ({saved['data']}), lists or pretrained vectors")
         if saved["vectors"] != self.config["vectors"]:
             changes.append("other vectors" if saved["vectors"] else "no vectors")
         if saved["library"] != self.config["library"]:
@@ -162,5 +161,5 @@ def _holds_work(folder: Path) -> bool:
 def _read_config(folder: Path) -> dict[str, Any]:
     with blaming(folder / CONFIG, "Choose another --out."):
         saved = json.loads((folder / CONFIG).read_bytes())
-        needed = ("data", "fingerprint", "library", "settings", "status")
+        needed = ("format_version", "data", "fingerprint", "library", "settings", "status")
         return {key: saved[key] for key in needed} | {"vectors": saved.get("vectors")}

@@ -9,6 +9,7 @@ import numpy as np
 from conlleval import Scorer, spans
 from theano_cwrnn.corpus import Sentence, Vocabulary
 from theano_cwrnn.inference.encoding import encode_inputs
+from theano_cwrnn.inference.intents import choose_intents
 from theano_cwrnn.inference.model_file import Weights
 from theano_cwrnn.training.engine import Engine
 
@@ -25,7 +26,7 @@ class ScoringSet:
     """Labelled sentences, ready to be scored again and again."""
 
     def __init__(self, sentences: Sequence[Sentence], vocabulary: Vocabulary) -> None:
-        self.encoded = encode_inputs(sentences, vocabulary)
+        self.encoded, self._vocabulary = encode_inputs(sentences, vocabulary), vocabulary
         gold = list(chain.from_iterable(sentence.labels for sentence in sentences))
         # Labels and intents that training never saw still count against the model.
         ids = {label: i for i, label in enumerate(dict.fromkeys([*vocabulary.labels, *gold]))}
@@ -35,9 +36,9 @@ class ScoringSet:
 
         # With one intent there is nothing to tell apart.
         known = {name: i for i, name in enumerate(vocabulary.intents)}
-        asked = [i for i, s in enumerate(sentences) if s.intent and s.words and len(known) > 1]
-        self.intents = np.array([known.get(sentences[i].intent or "", -1) for i in asked], int)
-        self._first_words = self.encoded.spans[asked, 0]
+        intents = [sentence.intent for sentence in sentences if sentence.words]
+        self._asked = [i for i, intent in enumerate(intents) if intent and len(known) > 1]
+        self.intents = np.array([known.get(intents[i] or "", -1) for i in self._asked], int)
 
     @property
     def answers(self) -> int:
@@ -50,8 +51,9 @@ class ScoringSet:
         if not len(self.intents):
             f1 = self._f1(engine.tag(members, self.encoded))
             return Scores(f1, None, f1)
-        labels, _, intents, _ = engine.read(members, self.encoded)
-        assert intents is not None
-        f1, right = self._f1(labels), 100 * (intents[self._first_words] == self.intents)
+        labels, _, scores = engine.read(members, self.encoded)
+        assert scores is not None
+        intents = choose_intents(scores, self.encoded, self._vocabulary).ids
+        f1, right = self._f1(labels), 100 * (intents[self._asked] == self.intents)
         overall = (f1 * self.chunks + right.sum()) / self.answers
         return Scores(f1, float(right.mean()), float(overall))

@@ -29,7 +29,7 @@ def is_agent(folder: Path) -> bool:
 
 
 def read_agent(folder: Path, found: Collector) -> None:
-    """Its other files hold settings, responses and lists of values."""
+    """Its phrases and its entities' values. Its other files hold settings and responses."""
     intents = folder / "intents" if (folder / "intents").is_dir() else folder
     used = {intents}
     for found.path in sorted(intents.rglob("*.json")):
@@ -37,6 +37,10 @@ def read_agent(folder: Path, found: Collector) -> None:
         if USERSAYS.fullmatch(found.path.name) or any(f'"{key}"' in text for key in PHRASES):
             read_dialogflow(text, found)
             used |= {found.path, _settings_file(found.path), *found.path.parents}
+    for found.path in sorted(folder.glob("entities/*_entries_*.json")):
+        entries = json_values(_text(found.path, found), found)
+        found.values.add_entity(found.path.name.rpartition("_entries_")[0], entries)
+        used.add(found.path.parent)
     found.path = folder
     if unread := sorted({*folder.iterdir(), *intents.iterdir()} - used):
         found.remarks.append(

@@ -20,6 +20,7 @@ from theano_cwrnn.corpus.reading.roles import named
 from theano_cwrnn.corpus.text_files import excerpt
 
 WRAPPERS = ("rasa_nlu_data", "common_examples", "data", "examples", "sentences", "annotations")
+_NOT_PLAIN = frozenset([*WRAPPERS, "lookup", "synonyms"])
 
 
 def is_json_lines(file: DataFile) -> bool:
@@ -55,11 +56,15 @@ def _records(text: str, found: Collector) -> Iterator[Record]:
 
 def _objects(text: str, found: Collector) -> Iterator[Record]:
     for value in json_values(text, found):
-        if type(value) is dict and value.keys().isdisjoint(WRAPPERS):
+        if type(value) is dict and value.keys().isdisjoint(_NOT_PLAIN):
             yield value
             continue
         for record in _unwrapped(value, found):
             match record:
+                case {"lookup": name, "values": list(values)}:
+                    found.values.add_list(name, values)
+                case {"value": canonical, "synonyms": list(texts)} if not _has_text(record, found):
+                    found.values.add_synonyms(canonical, texts, str(record.get("slot") or ""))
                 case dict():
                     yield record
                 case [str(raw), dict(marks)]:  # as spaCy's examples are written
@@ -77,10 +82,24 @@ def _unwrapped(value: Any, found: Collector) -> Iterable[Any]:
         key = next((key for key in WRAPPERS if key in inner), None)
         if key is None or isinstance(inner[key], str):
             break
+        _read_beside({name: each for name, each in inner.items() if name != key and each}, found)
         inner = inner[key]
     if inner is value or not isinstance(inner, list):
         return [inner]
     return found.numbered(inner) if len(inner) > 1 else inner
+
+
+def _read_beside(parts: Record, found: Collector) -> None:
+    """Beside its examples, Rasa's JSON has lookups and synonyms."""
+    for name, part in parts.items():
+        for entry in part if isinstance(part, list) else [part]:
+            match name, entry:
+                case "lookup_tables", {"name": title, "elements": list(values)}:
+                    found.values.add_list(title, values)
+                case "entity_synonyms", {"value": value, "synonyms": list(texts)}:
+                    found.values.add_synonyms(value, texts)
+                case _:
+                    found.leave_unused("section", [name])
 
 
 def _has_text(record: Record, found: Collector) -> bool:

@@ -1,4 +1,4 @@
-"""Read Rasa's YAML: the examples of each intent, with ``[text](entity)`` marks."""
+"""Read Rasa's YAML: each intent's examples with ``[text](entity)`` marks, lookups and synonyms."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from theano_cwrnn.corpus.reading.spans.inline import add_rasa_example
 from theano_cwrnn.corpus.text_files import excerpt
 
 MAX_DEPTH = 50
+SECTIONS, KINDS = ("version", "nlu"), ("intent", "lookup", "synonym")
 
 
 def is_rasa(file: DataFile) -> bool:
@@ -20,27 +21,42 @@ def is_rasa(file: DataFile) -> bool:
 
 
 def read_rasa(text: str, found: Collector) -> None:
-    """Synonyms, look-up tables and regular expressions are not sentences, and are passed over."""
     seen = set()
     for document in _documents(text, found):
+        found.leave_unused("section", (k for k, _ in _pairs(document) if k not in SECTIONS))
         # Files that were joined end to end repeat the key.
         sections = (node for key, node in _pairs(document) if key == "nlu")
         for item in chain.from_iterable(map(_items, sections)):
             entries = dict(pairs := _pairs(item))
-            if "intent" not in entries:
+            if not (kind := next((kind for kind in KINDS if kind in entries), None)):
+                found.leave_unused("block", (f"{k}: {_name(node)}" for k, node in pairs[:1]))
                 continue
             found.line = item.start_mark.line + 1
             if len(entries) < len(pairs):
-                raise found.problem("this item has a key twice. Start each intent with '- '.")
-            intent, examples = entries["intent"].value, entries.get("examples")
-            if not isinstance(intent, str) or examples is None or examples in seen:
-                raise found.problem("give this intent a name, and examples of its own.")
+                raise found.problem(f"this item has a key twice. Start each {kind} with '- '.")
+            name, examples = _name(entries[kind]), entries.get("examples")
+            if entries[kind].id != "scalar" or examples is None or examples in seen:
+                raise found.problem(f"give this {kind} a name, and examples of its own.")
             seen.add(examples)
-            for example in _examples(examples, found):
-                try:
-                    add_rasa_example(example, found, intent=intent)
-                except BadRecordError as error:
-                    found.reject(error)
+            found.leave_unused("key", (key for key in entries if key not in (kind, "examples")))
+            _add(kind, name, _examples(examples, found), found)
+
+
+def _add(kind: str, name: str, examples: Iterator[str], found: Collector) -> None:
+    if kind == "lookup":
+        found.values.add_list(name, examples)
+    elif kind == "synonym":
+        found.values.add_synonyms(name, examples)
+    else:
+        for example in examples:
+            try:
+                add_rasa_example(example, found, intent=name)
+            except BadRecordError as error:
+                found.reject(error)
+
+
+def _name(node: Any) -> str:
+    return str(node.value) if node.id == "scalar" else ""
 
 
 def _documents(text: str, found: Collector) -> list[Any]:
@@ -77,6 +93,7 @@ def _examples(node: Any, found: Collector) -> Iterator[str]:
         raise found.problem("write 'examples: |', and then a line for each that starts with '- '.")
     for item in _items(node):
         found.line = item.start_mark.line + 1
+        found.leave_unused("key", (key for key, _ in _pairs(item) if key != "text"))
         if isinstance(example := dict(_pairs(item)).get("text", item).value, str):
             yield example
         else:

@@ -24,7 +24,6 @@ def _has_parts(utterance: dict[str, Any]) -> bool:
 
 
 def read_snips(text: str, found: Collector) -> None:
-    """The lists of each entity's values are not sentences, and are passed over."""
     for dataset in json_values(text, found):
         if not (by_intent := _by_intent(dataset)):
             raise found.problem(
@@ -35,6 +34,10 @@ def read_snips(text: str, found: Collector) -> None:
         utterances = ((name, each) for name, listed in by_intent.items() for each in listed)
         for name, utterance in found.numbered(utterances):
             add_phrase(_parts(utterance), _slot, found, **{role: name})
+        if "intents" in dataset and isinstance(entities := dataset.get("entities"), dict):
+            for name, entity in entities.items():
+                if isinstance(entity, dict) and isinstance(entity.get("data"), list):
+                    found.values.add_entity(name, entity["data"])
 
 
 def _by_intent(dataset: Any) -> dict[str, list[Any]]:

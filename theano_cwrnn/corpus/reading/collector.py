@@ -11,9 +11,10 @@ from theano_cwrnn.corpus.reading.contents import Contents
 from theano_cwrnn.corpus.reading.labels import LABEL, SLOT_NAME, are_unprefixed, respelled
 from theano_cwrnn.corpus.reading.options import Reading
 from theano_cwrnn.corpus.reading.roles import SPLITS, splits_named
+from theano_cwrnn.corpus.reading.value_notes import ValueNotes
 from theano_cwrnn.corpus.schemes import to_iob2
 from theano_cwrnn.corpus.sentence import Sentence, Turn
-from theano_cwrnn.corpus.text_files import counted, excerpt
+from theano_cwrnn.corpus.text_files import MOST_NAMED, counted, excerpt
 from theano_cwrnn.corpus.tokens import composed
 from theano_cwrnn.errors import UserError
 
@@ -41,6 +42,8 @@ class Collector:
         self.path, self.reading, self._unprefixed = path, reading, unprefixed
         self.line, self.record, self.sheet = 1, 0, ""  # 0 where there is no such number
         self.remarks: list[str] = []
+        self.values = ValueNotes()
+        self._unused: dict[str, dict[str, None]] = {}
         self._bad_records: list[BadRecord] = []
         self._passed_over = Counter[tuple[str, str]]()
         self._mended: dict[tuple[str, str], list[str]] = {}
@@ -92,6 +95,11 @@ class Collector:
     def pass_over(self, noun: str, why: str) -> None:
         """Count something that is left out, for a remark."""
         self._passed_over[noun, why] += 1
+
+    def leave_unused(self, noun: str, names: Iterable[str]) -> None:
+        """Name parts of the file that nothing reads, such as sections or fields, for a remark."""
+        for name in names:
+            self._unused.setdefault(noun, {})[name] = None
 
     def mend(self, what: str, advice: str = "") -> None:
         """Count something harmless that was put right here, for a remark."""
@@ -168,11 +176,15 @@ class Collector:
         for (what, advice), (first, *others) in self._mended.items():
             more = f", here and in {counted(len(others), 'other place')}" if others else ""
             remarks.append(f"{first}: {what}{more}. {advice}".strip())
-        name = self.reading.format or ""
-        if not splits and not self._bad_records:
+        remarks += (f"{self.path}: {remark}" for remark in self.values.remarks())
+        for noun, names in self._unused.items():
+            shown = ", ".join(map(excerpt, list(names)[:MOST_NAMED]))
+            remarks.append(f"{self.path}: did not use {counted(len(names), noun)}: {shown}.")
+        name, values = self.reading.format or "", self.values.known()
+        if not (splits or self._bad_records or values):
             empty = f"{self.path} holds no sentences, when read as --format {name}."
             raise UserError(" ".join([empty, *remarks]))
-        return Contents(name, splits, tuple(remarks), bad_records=tuple(self._bad_records))
+        return Contents(name, splits, tuple(remarks), None, tuple(self._bad_records), values)
 
     def _without_empty_words(self, words: Sequence[str], labels: Sequence[str]) -> list[int] | None:
         """The places of the other words, unless leaving the empty ones out would change a span."""

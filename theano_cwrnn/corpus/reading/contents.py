@@ -1,7 +1,7 @@
 """What a file or a folder holds."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from theano_cwrnn.corpus.reading.bad_records import BadRecord, NothingReadError, refusal
@@ -10,6 +10,7 @@ from theano_cwrnn.corpus.reading.roles import SPLITS
 from theano_cwrnn.corpus.sentence import Sentence
 from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.corpus.text_files import counted
+from theano_cwrnn.corpus.values.known import KnownValues
 from theano_cwrnn.corpus.vocabulary import Vocabulary
 
 
@@ -22,6 +23,7 @@ class Contents:
     remarks: tuple[str, ...] = ()  # what was passed over or mended in reading
     vocabulary: Vocabulary | None = None
     bad_records: tuple[BadRecord, ...] = ()
+    values: KnownValues = field(default_factory=KnownValues)
 
     @classmethod
     def joined(cls, parts: Collection["Contents"], splits: dict[str, Split]) -> "Contents":
@@ -31,6 +33,7 @@ class Contents:
             {name: sentences for name, sentences in splits.items() if sentences},
             tuple(remark for part in parts for remark in part.remarks),
             bad_records=tuple(bad for part in parts for bad in part.bad_records),
+            values=KnownValues.joined(part.values for part in parts),
         )
 
     @classmethod

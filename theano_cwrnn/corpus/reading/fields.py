@@ -12,6 +12,7 @@ from theano_cwrnn.errors import UserError
 
 Record = dict[str, Any]
 SLOT_ROLES = {"label", "spans", "marked"}
+BOOKKEEPING = ("", "id", "answer")  # not worth a remark
 
 
 class Keys(NamedTuple):
@@ -60,6 +61,10 @@ def _keys(found: Collector, keys: tuple[str, ...]) -> Keys:
         of_role[role] = _label_key(fitting, found) if role == "label" else fitting[0]
         doubtful += [role] * (of_role[role].lower() in TOOLS_NAMES)
         sources += fitting * (role in SLOT_ROLES)
+    read = {*of_role.values(), *sources, *BOOKKEEPING}
+    found.leave_unused(
+        "field", (key for key in keys if key not in read and key.lower() not in read)
+    )
     return Keys(of_role, doubtful, sources if len(sources) > 1 else [])
 
 

@@ -15,8 +15,8 @@ from theano_cwrnn.corpus.reading.contents import Contents
 from theano_cwrnn.corpus.reading.options import Reading
 from theano_cwrnn.corpus.reading.rows.cells import FORMULA
 from theano_cwrnn.corpus.sentence import Sentence
-from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.corpus.text_files import counted, excerpt
+from theano_cwrnn.corpus.values.known import KnownValues
 from theano_cwrnn.corpus.writing.rasa import as_marked_text, as_rasa, for_rasa
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import json_lines
@@ -27,7 +27,7 @@ FIELDS = ("split", "dialogue", "turn", "prompt", "intent")
 
 class Writer(NamedTuple):
     write: Callable[[Contents], str]
-    keeps_glued: bool = True
+    keeps_all: bool = True  # which words were split, and lists and synonyms
     prepare: Callable[[Contents], Contents] = lambda source: replace(source, remarks=())
     essence: Callable[[Sentence], object] = lambda sentence: sentence  # what must read back
 
@@ -41,21 +41,39 @@ def file_content(source: Contents, path: Path) -> tuple[bytes, tuple[str, ...]]:
         raise UserError(f"Cannot tell a format from {path}. End it in {', '.join(SUFFIXES)}.")
     source = writer.prepare(source)
     content, remarks = writer.write(source).encode(), source.remarks
-    pairs = zip(source.sentences, _read_back(content, path, source, writer), strict=True)
+    again = _read_back(content, path, source, writer)
+    pairs = zip(source.sentences, again.sentences, strict=True)
     if changed := [ours for ours, theirs in pairs if ours.words != theirs.words]:
         remarks += (
             f"{path} holds text and not words, so {counted(len(changed), 'sentence')} will be "
             f"split otherwise when read, such as {excerpt(' '.join(changed[0].words))}.",
         )
-    if not writer.keeps_glued and any(sentence.glued for sentence in source.sentences):
+    if not writer.keeps_all and any(sentence.glued for sentence in source.sentences):
         remarks += (
             f"{path} does not show which words were split, so a model trained on it will not "
             "split them in raw text. JSON and Rasa's YAML do.",
         )
+    if writer.keeps_all and (lost := _lost_synonyms(source.values, again.values)):
+        remarks += (
+            f"{path} lacks {counted(len(lost), 'synonym')} of one slot, such as "
+            f"{excerpt(lost[0])}, which no sentence has. Convert to .jsonl to keep all.",
+        )
+    if source.values and not writer.keeps_all:
+        remarks += (
+            f"{path} cannot hold lists of values or synonyms, so they were left out. JSON and "
+            "Rasa's YAML can. Or give the original file to cwrnn train as --values.",
+        )
     return content, remarks
 
 
-def _read_back(content: bytes, path: Path, source: Contents, writer: Writer) -> Split:
+def _lost_synonyms(ours: KnownValues, theirs: KnownValues) -> list[str]:
+    pairs = ((slot, text) for slot, own in ours.synonyms.items() for text in own)
+    return [
+        text for slot, text in pairs if theirs.canonical(slot, text) != ours.canonical(slot, text)
+    ]
+
+
+def _read_back(content: bytes, path: Path, source: Contents, writer: Writer) -> Contents:
     advice, reading = "Convert to .jsonl, which can hold anything.", Reading(split_after="")
     try:
         again = read_content(content, path, reading)
@@ -69,7 +87,7 @@ def _read_back(content: bytes, path: Path, source: Contents, writer: Writer) -> 
         if not (ours and theirs and writer.essence(ours) == writer.essence(theirs)):
             words = excerpt(" ".join((ours or theirs).words))
             raise UserError(f"Nothing was written, as {words} would change in {path}. {advice}")
-    return again.sentences
+    return again
 
 
 def _records(source: Contents) -> Iterator[dict[str, Any]]:
@@ -86,6 +104,13 @@ def _records(source: Contents) -> Iterator[dict[str, Any]]:
                 record |= {"dialogue": turn.dialogue, "turn": turn.number}
                 record |= {"prompt": turn.prompt} if turn.prompt else {}
             yield record | {"split": split} if source.divided else record
+
+
+def _value_records(known: KnownValues) -> Iterator[dict[str, Any]]:
+    yield from ({"lookup": name, "values": values} for name, values in known.lists.items())
+    for slot in known.synonyms:
+        for value, texts in known.synonyms_by_value(slot).items():
+            yield {"value": value, "synonyms": texts} | ({"slot": slot} if slot else {})
 
 
 def _field(record: dict[str, Any], name: str) -> str:
@@ -133,19 +158,22 @@ def _as_text(cell: str) -> str:
     return f"'{cell}" if FORMULA.match(cell) else cell
 
 
-def _of_records(write: Callable[[Records], str], *, keeps_glued: bool = False) -> Writer:
-    return Writer(lambda source: write(list(_records(source))), keeps_glued)
+def _of_records(write: Callable[[Records], str], *, keeps_all: bool = False) -> Writer:
+    def write_all(source: Contents) -> str:
+        return write([*_records(source), *(_value_records(source.values) if keeps_all else ())])
+
+    return Writer(write_all, keeps_all)
 
 
 WRITERS = {
-    ".jsonl": _of_records(json_lines, keeps_glued=True),
-    ".json": _of_records(_as_json, keeps_glued=True),
+    ".jsonl": _of_records(json_lines, keeps_all=True),
+    ".json": _of_records(_as_json, keeps_all=True),
     **dict.fromkeys((".conll", ".txt", ".bio", ".iob", ".bmes"), _of_records(_as_columns)),
     ".csv": _of_records(partial(_as_table, separator=",")),
     ".tsv": _of_records(partial(_as_table, separator="\t")),
     **dict.fromkeys(
         (".yml", ".yaml"),
-        Writer(lambda source: as_rasa(source.sentences), prepare=for_rasa, essence=as_marked_text),
+        Writer(as_rasa, prepare=for_rasa, essence=as_marked_text),
     ),
 }
 SUFFIXES = tuple(WRITERS)

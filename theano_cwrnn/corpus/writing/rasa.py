@@ -1,18 +1,18 @@
-"""Write Rasa's YAML, which holds texts and their spans by intent, and no more."""
+"""Write Rasa's YAML, which holds texts and their spans by intent, lookups and synonyms."""
 
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 import conlleval
 from theano_cwrnn.corpus.reading.contents import Contents
 from theano_cwrnn.corpus.sentence import Sentence
-from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.corpus.text_files import counted
 from theano_cwrnn.corpus.tokens import is_unspaced
+from theano_cwrnn.corpus.values.known import ANY_SLOT, KnownValues
 from theano_cwrnn.errors import UserError
 
 NO_INTENT = "inform"  # Rasa's custom for a message that only gives values
@@ -34,19 +34,31 @@ def for_rasa(source: Contents) -> Contents:
         intent = sentence.intent or NO_INTENT
         by_intent[intent].append(replace(sentence, intent=intent, turn=None, classes=None))
     grouped = tuple(sentence for each in by_intent.values() for sentence in each)
-    return Contents("rasa", {"train": grouped}, tuple(remarks))
+    return Contents("rasa", {"train": grouped}, tuple(remarks), values=source.values)
 
 
-def as_rasa(sentences: Split) -> str:
+def as_rasa(source: Contents) -> str:
+    """A synonym of one slot alone goes into the marks of that slot."""
+    known, lines = source.values, ['version: "3.1"', "nlu:"]
+    of_slots = KnownValues(synonyms={slot: own for slot, own in known.synonyms.items() if slot})
+    for intent, sentences in groupby(source.sentences, lambda sentence: sentence.intent):
+        lines += _block("intent", intent, ("".join(_marked(s, of_slots)) for s in sentences))
+    for name, values in known.lists.items():
+        lines += _block("lookup", name, map(_on_one_line, values))
+    for value, texts in known.synonyms_by_value(ANY_SLOT).items():
+        lines += _block("synonym", value, map(_on_one_line, texts))
+    return "\n".join(lines) + "\n"
+
+
+def _block(kind: str, name: str | None, examples: Iterable[str]) -> list[str]:
     import yaml  # slow to import
 
-    lines, intent = ['version: "3.1"', "nlu:"], None
-    for sentence in sentences:
-        if intent != (intent := sentence.intent):
-            heading = yaml.safe_dump([{"intent": intent}], allow_unicode=True)
-            lines += [heading.rstrip(), "  examples: |"]
-        lines.append(f"    - {''.join(_marked(sentence))}")
-    return "\n".join(lines) + "\n"
+    heading = yaml.safe_dump([{kind: name}], allow_unicode=True)
+    return [heading.rstrip(), "  examples: |", *(f"    - {example}" for example in examples)]
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def as_marked_text(sentence: Sentence) -> object:
@@ -57,13 +69,20 @@ def as_marked_text(sentence: Sentence) -> object:
     return "".join(words), spans, sentence.intent
 
 
-def _marked(sentence: Sentence) -> Iterator[str]:
+def _marked(sentence: Sentence, known: KnownValues) -> Iterator[str]:
     spans = conlleval.spans(sentence.labels)
-    starts, slots = {span.start for span in spans}, {span.end - 1: span.type for span in spans}
+    starts, slots = {span.start for span in spans}, {span.end - 1: span for span in spans}
     for place, word in enumerate(sentence.words):
         if place and place not in sentence.glued:
             yield "" if is_unspaced(sentence.words[place - 1][-1], word[0]) else " "
         yield "[" * (place in starts) + word
-        if (slot := slots.get(place)) is not None:
-            note = json.dumps({"entity": slot}, ensure_ascii=False)
-            yield f"]{note}" if re.search(r"[:()]", slot) else f"]({slot})"
+        if span := slots.get(place):
+            text = " ".join(sentence.words[span.start : span.end])
+            yield f"]{_note(span.type, text, known.canonical(span.type, text))}"
+
+
+def _note(slot: str, text: str, value: str) -> str:
+    if value == text and not re.search(r"[:()]", slot):
+        return f"({slot})"
+    note = {"entity": slot} | ({} if value == text else {"value": value})
+    return json.dumps(note, ensure_ascii=False)

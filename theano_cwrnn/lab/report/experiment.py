@@ -35,7 +35,7 @@ def _chapter(saved: dict[str, Any], pictures: list[Path]) -> Chapter:
     ]
     exhibits += [(path.name, path) for path in pictures]
     sections = {"Results": exhibits} if exhibits else {}
-    sections["Runs"] = [("runs", _runs_table(saved["rows"]))]
+    sections |= {"Runs": [("runs", _runs_table(saved["rows"]))]} if saved["rows"] else {}
     own = saved.get("verdicts")
     topics = _by_the_usual_rule(saved["rows"]) if own is None else list(map(Topic.from_dict, own))
     lead = f"The experiment {saved['experiment']}, run on {saved['library']}."

@@ -32,11 +32,16 @@ class Tagging:
     path: Path
     sentences: Sequence[conlleval.Sentence]
     data: str | None = None
+    intents: Sequence[tuple[str | None, str | None]] = ()  # gold and predicted. Files have none
 
     def counts(self) -> list[list[int]]:
         """Correct, predicted and gold chunks in each sentence."""
         _, gold, predicted = zip(*self.sentences, strict=True)
         return list(conlleval.sentence_counts(gold, predicted).tolist())
+
+    def intent_counts(self) -> list[list[int]]:
+        """Like `counts`, so that their F1 is the accuracy, for the sentences with an intent."""
+        return [[gold == found, 1, 1] for gold, found in self.intents if gold and found]
 
     def check_same_sentences(self, other: "Tagging") -> None:
         """Refuse, at the first word where the two part."""
@@ -105,12 +110,13 @@ def _tag(run: Path, data: str, reading: Reading | None) -> Tagging:
 
     from theano_cwrnn.tagger import Tagger  # files need no compiler
 
-    predicted = Tagger.load(run).predict([s.words for s in sentences], [s.turn for s in sentences])
+    evaluation = Tagger.load(run).evaluate(sentences)
     tagged = [
         conlleval.Sentence(list(sentence.words), list(sentence.labels), list(labels))
-        for sentence, labels in zip(sentences, predicted, strict=True)
+        for sentence, labels in zip(sentences, evaluation.labels, strict=True)
     ]
-    return Tagging(run, tagged, data)
+    pairs = zip(sentences, evaluation.predictions, strict=True)
+    return Tagging(run, tagged, data, [(gold.intent, found.intent) for gold, found in pairs])
 
 
 def _corpus_of(run: Path) -> str:

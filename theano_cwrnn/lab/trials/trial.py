@@ -17,7 +17,7 @@ from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.errors import DivergedError
 from theano_cwrnn.lab.trials.records import Record
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.training.pretrained import fingerprint
+from theano_cwrnn.training.sources import fingerprint
 from theano_cwrnn.versions import commit
 
 

@@ -14,6 +14,8 @@ SEEDS = 3
 ATTEMPTS: dict[Key, Changes] = {
     Key("yao-rnn", "dropout 0.25"): {"dropout": 0.25},
     Key("yao-rnn", "all the sentences, 50 epochs"): {"refit": True, "epochs": 50},
+    Key("bi-cnn", "dropout 0.25"): {"dropout": 0.25},
+    Key("deep-encoder-labeler", "all the sentences, 20 epochs"): {"refit": True, "epochs": 20},
 }
 
 

@@ -72,7 +72,7 @@ EPOCHS_OPEN = ("attention", "joint-attention")
 #: These papers train on all 4,978 sentences for a set number of epochs, and keep the last.
 ALL_DATA = ("rnn-em", "r-birnn", "r-birnn-vote", "rsvm", "bi-cnn", *EPOCHS_OPEN)
 #: A run of these, or of their twins, takes minutes. The study gives them fewer seeds.
-SLOW = ("mesnil-bi-rnn", "hybrid", "cnn-tricrf", "deep-encoder-labeler", *EPOCHS_OPEN)
+SLOW = ("mesnil-bi-rnn", "hybrid", "k-san", "cnn-tricrf", "deep-encoder-labeler", *EPOCHS_OPEN)
 
 
 def by_paper(row: str) -> Settings:

@@ -4,11 +4,14 @@ import random
 from collections import defaultdict
 from dataclasses import replace
 
+from conlleval import spans
 from theano_cwrnn.corpus import Corpus, Sentence
 from theano_cwrnn.corpus.in_memory import as_corpus
 from theano_cwrnn.corpus.splits import Split, not_repeating
+from theano_cwrnn.corpus.values.known import KnownValues
 
 CORPORA, SIZES, SAMPLES = ("snips", "mit-restaurant"), (200, 2000), 3
+EXAMPLES_AN_INTENT = 10
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 
@@ -34,3 +37,13 @@ def _as_a_users_file(corpus: Corpus, sentences: list[Sentence]) -> Corpus:
     """It lends its own tenth to choose and calibrate. So the validation split can be its test."""
     unseen = not_repeating(corpus.valid, sentences)
     return replace(as_corpus(sentences), name=corpus.name, test=unseen)
+
+
+def with_lists(sample: Corpus, whole: Corpus) -> Corpus:
+    """With a list for each slot, of its values in the whole training split."""
+    lists = defaultdict[str, dict[str, None]](dict)
+    for sentence in whole.train:
+        for span in spans(sentence.labels):
+            lists[span.type][" ".join(sentence.words[span.start : span.end])] = None
+    known = KnownValues({slot: list(values) for slot, values in lists.items()})
+    return replace(sample, vocabulary=replace(sample.vocabulary, values=known))

@@ -9,6 +9,7 @@ from theano_cwrnn.corpus.reading.spans.labelling import add_pieces, add_spans, w
 from theano_cwrnn.corpus.text_files import excerpt
 
 RASA_MARK = re.compile(r"\[([^\[\]]*)\](\([^()]*\)|\{[^{}]*\}|\[\s*\{[^\[\]]*\])")
+MARK_KEYS = ("entity", "role", "value")
 MASSIVE_MARK = re.compile(r"\[([^\[\]:]*):([^\[\]]*)\]")
 
 
@@ -24,10 +25,10 @@ def add_rasa_example(example: str, found: Collector, **fields: Any) -> None:
     for place in range(1, len(parts), 3):
         start, note = len(text), parts[place + 1]
         text += parts[place]
-        if note[0] == "(":  # A synonym may follow a colon.
-            spans.append((start, len(text), note[1:-1].partition(":")[0].strip()))
-        else:
-            spans += [(start, len(text), slot) for slot in _slots(note, found)]
+        for slot, value in _slots_and_values(note, found):
+            spans.append((start, len(text), slot))
+            if value or value == 0:
+                found.values.add_synonyms(value, [parts[place]], slot)
         text += parts[place + 2]
     if _has_rasa_marks(text):
         raise found.bad(f"a mark in {excerpt(example)} is broken. Write [text](entity).")
@@ -38,10 +39,14 @@ def _has_rasa_marks(text: str) -> bool:
     return "](" in text or "]{" in text
 
 
-def _slots(note: str, found: Collector) -> list[str]:
+def _slots_and_values(note: str, found: Collector) -> list[tuple[str, object]]:
+    if note[0] == "(":
+        slot, _, value = note[1:-1].partition(":")
+        return [(slot.strip(), value)]
     try:
         marks = json.loads(note if note.startswith("[") else f"[{note}]")
-        return [with_role(mark["entity"].strip(), mark.get("role")) for mark in marks]
+        found.leave_unused("key", (key for mark in marks for key in mark if key not in MARK_KEYS))
+        return [(with_role(m["entity"].strip(), m.get("role")), m.get("value")) for m in marks]
     except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         raise found.bad(f'{excerpt(note)} should be like {{"entity": "city"}}.') from None
 

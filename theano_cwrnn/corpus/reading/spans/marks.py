@@ -55,7 +55,13 @@ class MarkReader:
             if type(mark) is dict and "text" in mark and text[span[0] : span[1]].isspace():
                 self._found.mend("dropped a span that marks only a space")
                 spans.pop()
+            elif type(mark) is dict and "value" in mark:
+                self._note_value(mark["value"], text[span[0] : span[1]], span[2])
         return spans
+
+    def _note_value(self, value: Any, marked: str, slot: str) -> None:
+        if value != marked and not (type(value) is str and same_words(value, marked)):
+            self._found.values.add_synonyms(value, [marked], slot)
 
     def _span(self, mark: Any, text: str) -> Span:
         try:

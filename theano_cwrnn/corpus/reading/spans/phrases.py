@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 from theano_cwrnn.corpus.reading.bad_records import BadRecordError
@@ -9,6 +10,7 @@ from theano_cwrnn.corpus.reading.collector import Collector
 from theano_cwrnn.corpus.reading.spans.labelling import add_pieces
 from theano_cwrnn.corpus.text_files import excerpt
 
+ENTITY_KEYS = ("entity", "meta", "entityType")  # each names the list that a slot draws on
 SLOT_KEY = re.compile("slot|entity|param|alias|label|tag|type", re.IGNORECASE)
 
 
@@ -27,6 +29,9 @@ def add_phrase(
                 )
         pieces = ((part["text"], (slot_of(part) or "").strip() or None) for part in parts)
         add_pieces(pieces, found, **fields)
+        for part, key in product(parts, ENTITY_KEYS):
+            if slot_of(part) and isinstance(part.get(key), str):
+                found.values.takes(slot_of(part).strip(), part[key].removeprefix("@"))
     except BadRecordError as error:
         found.reject(error)
 

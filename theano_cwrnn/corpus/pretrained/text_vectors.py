@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice, takewhile
 from pathlib import Path
 from statistics import mode
@@ -31,20 +32,25 @@ _ENDS_IN_A_WEIGHT = re.compile(r" (-\d+|0)\.\d+$")
 
 
 def read_vectors(
-    path: str | Path, words: Iterable[str], encoding: str = "utf-8"
-) -> dict[str, Vector]:
-    """The vectors of those words that the file has: in the same case, or else in any.
+    path: str | Path, words: Iterable[str], encoding: str = "utf-8", top: int = 0
+) -> tuple[dict[str, Vector], dict[str, Vector]]:
+    """The vectors of those words that the file has, and those of its ``top`` lines.
 
-    The first of equal entries wins, since these files put frequent words first.
+    A word is found in the same case, or else in any. The first of equal entries wins, since these
+    files put frequent words first.
     """
     path, wanted = Path(path), list(words)
     beginnings = {_key(_first_field(word)) for word in wanted}
     exact: dict[str, Vector] = {}
     any_case: dict[str, Vector] = {}
+    common: dict[str, Vector] = {}
     with path.open("rb") as file:
         lines = chain.from_iterable(arriving_lines(file, path, encoding, _OTHER_CAUSES))
         size, rows = _after_header(path, (row for row in enumerate(lines, 1) if row[1].strip()))
-        for row in rows:
+        for place, row in enumerate(rows):
+            if place < top:
+                with suppress(UserError):  # a damaged line counts only if its word is needed
+                    common.setdefault(*_parse(path, row, size))
             if _key(_first_field(row[1])) in beginnings:  # Most lines need no parsing.
                 word, vector = _parse(path, row, size)
                 exact.setdefault(word, vector)
@@ -53,7 +59,7 @@ def read_vectors(
     found = {word: exact.get(word, any_case.get(_key(word))) for word in wanted}
     if all(vector is None for vector in found.values()):
         raise UserError(f"{path} has none of the corpus's words. Check its language and encoding.")
-    return {word: vector for word, vector in found.items() if vector is not None}
+    return {word: vector for word, vector in found.items() if vector is not None}, common
 
 
 def coverage(

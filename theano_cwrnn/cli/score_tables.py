@@ -1,0 +1,49 @@
+"""The tables that ``cwrnn evaluate`` prints below the scorer's report, and puts on its page."""
+
+from theano_cwrnn.cli.display import visible
+from theano_cwrnn.inference.evaluation import Score
+from theano_cwrnn.inference.thresholds import THRESHOLDS, Confidences, calibration_error
+from theano_cwrnn.lab.table import Table, number
+
+_HEADINGS = {
+    "span_coverage": "Span coverage",
+    "span_precision": "Span precision",
+    "intent_coverage": "Intent coverage",
+    "intent_precision": "Intent precision",
+    "out_of_scope_recall": "Out-of-scope recall",
+}
+
+
+def score_tables(score: Score, confidences: Confidences) -> list[Table]:
+    """Those that have something to show."""
+    tables = _intents(score), _thresholds(confidences)
+    return [table for table in tables if table.rows and len(table.columns) > 1]
+
+
+def _intents(score: Score) -> Table:
+    rows = [
+        [
+            visible(name),
+            *map(str, (c.gold, c.predicted)),
+            *map(number, (c.precision, c.recall, c.f1)),
+        ]
+        for name, c in score.intents.items()
+    ]
+    return Table("Intents", ["Intent", "Gold", "Predicted", "Precision", "Recall", "F1"], rows)
+
+
+def _thresholds(confidences: Confidences) -> Table:
+    found = list(map(confidences.at, THRESHOLDS))
+    shown = [name for name in _HEADINGS if getattr(found[0], name) is not None]
+    rows = [
+        [f"{at.threshold:.2f}", *(number(getattr(at, n), ".1f") for n in shown)] for at in found
+    ]
+    notes = [
+        "Coverage is the percentage of the model's answers that a threshold keeps, and precision "
+        "the percentage of those that are right."
+    ]
+    for kind, answers in {"span": confidences.spans, "intent": confidences.intents}.items():
+        if answers:
+            notes.append(f"Calibration error of {kind}s: {calibration_error(answers):.3f}.")
+    columns = ["Threshold", *map(_HEADINGS.__getitem__, shown)]
+    return Table("Precision against coverage", columns, rows, [" ".join(notes)])

@@ -1,0 +1,1 @@
+"""Vectors that were trained elsewhere: where they come from, and the table that a model keeps."""

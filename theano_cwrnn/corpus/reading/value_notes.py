@@ -1,0 +1,78 @@
+"""The lists and synonyms that a reader meets among its sentences."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from theano_cwrnn.corpus.text_files import counted, excerpt
+from theano_cwrnn.corpus.tokens import composed
+from theano_cwrnn.corpus.values.known import ANY_SLOT, KnownValues, synonym_key
+
+LONGEST_VALUE = 1000  # characters
+
+
+class ValueNotes:
+    """A reader adds to it, and `known` has the result."""
+
+    def __init__(self) -> None:
+        self._lists = defaultdict[str, dict[str, None]](dict)
+        self._slots_of = defaultdict[str, set[str]](set)
+        self._synonyms: dict[tuple[str, str], tuple[str, str]] = {}  # by slot and key
+        self._torn: dict[tuple[str, str], str] = {}
+        self._unusable = 0
+
+    def add_list(self, name: str, values: Iterable[object]) -> None:
+        if (kept := list(filter(None, map(self._text, values)))) and (name := self._text(name)):
+            self._lists[name].update(dict.fromkeys(kept))
+
+    def add_synonyms(self, value: object, texts: Iterable[object], slot: str = ANY_SLOT) -> None:
+        """A text that is given two values keeps neither, as only its context could choose."""
+        if not (value := self._text(value)):
+            return
+        for text in filter(None, map(self._text, texts)):
+            key = slot, synonym_key(text)
+            if text != value and self._synonyms.setdefault(key, (text, value))[1] != value:
+                self._torn[key] = text
+
+    def add_entity(self, name: str, entries: Iterable[object]) -> None:
+        """Values with their synonyms, as Snips and Dialogflow list them."""
+        for entry in entries:
+            match entry:
+                case {"value": value, "synonyms": list(texts)}:
+                    self.add_list(name, [value])
+                    self.add_synonyms(value, texts)
+                case {"value": value}:
+                    self.add_list(name, [value])
+                case _:
+                    self._unusable += 1
+
+    def takes(self, slot: str, entity: str) -> None:
+        """Note that a slot takes the values of the list of that name."""
+        self._slots_of[entity].add(slot)
+
+    def known(self) -> KnownValues:
+        synonyms = defaultdict[str, dict[str, str]](dict)
+        for key, (text, value) in self._synonyms.items():
+            if key not in self._torn:
+                synonyms[key[0]][text] = value
+        lists = (
+            KnownValues({slot: list(values)})
+            for name, values in self._lists.items()
+            for slot in sorted(self._slots_of[name]) or [name]
+        )
+        return KnownValues(KnownValues.joined(lists).lists, dict(synonyms))
+
+    def remarks(self) -> Iterator[str]:
+        if self._torn:
+            first, count = next(iter(self._torn.values())), counted(len(self._torn), "synonym")
+            yield f"passed over {count} with more than one value, such as {excerpt(first)}."
+        if self._unusable:
+            count = counted(self._unusable, "value")
+            yield f"passed over {count}, as not text of up to {LONGEST_VALUE:,} characters."
+
+    def _text(self, typed: object) -> str:
+        if type(typed) in (str, int, float) and len(text := str(typed).strip()) <= LONGEST_VALUE:
+            with suppress(UnicodeEncodeError):  # half a character
+                return composed(text.encode().decode())
+        self._unusable += typed is not None
+        return ""

@@ -1,0 +1,1 @@
+"""What a user knows of slots beyond the sentences: lists of values, and synonyms."""
