@@ -30,6 +30,7 @@ NOT_RUN = {
     r"^\S*dask |dask_jobqueue|\b(tcp|tls)://": "it needs a cluster",
     r"--device[ =](gpu|cuda)": "it needs a GPU",
     r"^cwrnn .*(?<=\s)(atis|conll2000|snips|mit-restaurant|sgd-flights)(?!\S)": "it downloads",
+    r"--pretrained \S+/": "it downloads a model",
     r"^cwrnn reproduce (?!report|.*--data demo|.*--help)": "it trains on a real corpus",
 }
 

@@ -93,9 +93,9 @@ def test_so_is_whatever_lies_beside_parallel_files(load):
     assert "passed over more/," in remarks
 
 
-def test_rasas_rules_stories_and_synonyms_are_passed_over(load):
-    others = {"rules/rules.yml": RULES, "test_stories.yml": RULES, "nlu/synonyms.yml": SYNONYMS}
-    splits, remarks = load("nlu/nlu.yml", others)
+def test_rasas_rules_and_stories_are_passed_over(load):
+    others = {"rules/rules.yml": RULES, "test_stories.yml": RULES}
+    splits, remarks = load("nlu/nlu.yml", others | {"nlu/synonyms.yml": SYNONYMS})
     assert splits == ["nlu/nlu.yml"]
     assert all(name in remarks for name in others)
 

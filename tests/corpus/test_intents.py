@@ -36,7 +36,8 @@ SAME_CORPUS = {
 @pytest.mark.parametrize("form", SAME_CORPUS)
 def test_a_corpus_with_only_intents_is_read_and_has_no_problems(form, read, problems):
     assert read(SAME_CORPUS[form]) == SENTENCES
-    assert problems(SAME_CORPUS[form]) == ""
+    unused = "did not use 1 field: 'meta'." if form == "other fields" else ""
+    assert re.sub(r"^\S+: ", "", problems(SAME_CORPUS[form])) == unused
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ from typer.testing import CliRunner
 from theano_cwrnn.cli.main import app
 from theano_cwrnn.corpus import load_corpus
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.inference.evaluation import Evaluation
+from theano_cwrnn.inference.tagged import Prediction
 
 
 def predictions(path, wrong, sentences=40):
@@ -66,8 +68,9 @@ def test_a_missing_or_empty_side_is_named(tmp_path):
 
 def test_a_run_tags_the_corpus_that_its_config_names(tmp_path, monkeypatch):
     class Silent:
-        def predict(self, sentences, turns):
-            return [["O"] * len(words) for words in sentences]
+        def evaluate(self, sentences):
+            nothing = [Prediction(["O"] * len(s.words), []) for s in sentences]
+            return Evaluation(sentences, nothing, "IOB2")
 
     monkeypatch.setattr("theano_cwrnn.tagger.Tagger.load", lambda _: Silent())
     demo, perfect, config = load_corpus("demo"), tmp_path / "a", tmp_path / "config.json"

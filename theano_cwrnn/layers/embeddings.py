@@ -48,9 +48,9 @@ class SummedEmbedding(WordEmbedding):
 class FrozenVectors:
     """What a pretrained ``table`` adds to a word's embedding::
 
-        v = the sum of the rows of the word's pieces;    length * v / |v| Wp
+        v = the sum of the rows of the word's pieces;    length * v / |v| Wv
 
-    The pieces are the last ``columns`` of the features. Only Wp is learned.
+    The pieces are the last ``columns`` of the features. Only Wv is learned.
     """
 
     table: NDArray[np.float32]
@@ -60,7 +60,7 @@ class FrozenVectors:
     def arrays(self, width: int) -> Arrays:
         first = np.eye(self.table.shape[1], width, dtype=np.float32)
         return {
-            "Wp": Parameter("weight", first.shape, first=first),
+            "Wv": Parameter("weight", first.shape, first=first),
             "pieces": self.table,
             "length": np.array(self.length, np.float32),
         }
@@ -72,4 +72,4 @@ class FrozenVectors:
         summed = SummedEmbedding().vectors(p["pieces"], features[:, -self.columns :])
         # The table has whole numbers, so a word with any piece is at least 1 long.
         squares = T.maximum(T.sqr(summed).sum(axis=1, keepdims=True), np.float32(1))
-        return T.dot(summed * (p["length"] / T.sqrt(squares)), p["Wp"])
+        return T.dot(summed * (p["length"] / T.sqrt(squares)), p["Wv"])

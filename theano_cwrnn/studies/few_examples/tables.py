@@ -1,5 +1,6 @@
 """The measures as tables, and as learning curves."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,12 +8,16 @@ from statistics import fmean
 
 from matplotlib.figure import Figure
 
+from theano_cwrnn.files import blaming
 from theano_cwrnn.lab.report import canvas
+from theano_cwrnn.lab.results import RESTORE, Results
 from theano_cwrnn.lab.table import NOTHING, Table, mean_and_sd, sd
 from theano_cwrnn.studies.few_examples import plan
 from theano_cwrnn.studies.few_examples.measuring import Measure
 from theano_cwrnn.studies.few_examples.peers import BAG_OF_WORDS, TRANSFORMER, PeerRun, best_run
 from theano_cwrnn.studies.few_examples.plan import CRFSUITE, DEFAULT, PRETRAINED, WITH_LISTS
+
+SPEED_FILE = "few-examples-speed.json"
 
 Sample = tuple[str, int]  # a corpus and a size
 
@@ -135,6 +140,28 @@ class Findings:
 
     def _of(self, question: str) -> list[Measure]:
         return [own for own in self.measures if own.question == question]
+
+
+def speed_table(results: Results) -> Table | None:
+    if not (path := results.folder / SPEED_FILE).exists():
+        return None
+    with blaming(path, RESTORE):
+        works = json.loads(path.read_bytes())
+        rows = [
+            [
+                work,
+                *(
+                    f"{t:,.0f} µs" + f" ({t / own['Ours']:.0f}×)" * (n != "Ours")
+                    for n, t in own.items()
+                ),
+            ]
+            for work, own in works.items()
+        ]
+        columns = ["Work", *next(iter(works.values()))]
+    note = (
+        "From words to labels on one core, with MiniLM in ONNX Runtime. The least of three rounds."
+    )
+    return Table("Tagging with a pretrained model: time for a sentence", columns, rows, [note])
 
 
 def _each(measures: Sequence[Measure], name: str) -> list[float]:
