@@ -16,6 +16,7 @@ ATTEMPTS: dict[Key, Changes] = {
     Key("yao-rnn", "all the sentences, 50 epochs"): {"refit": True, "epochs": 50},
     Key("bi-cnn", "dropout 0.25"): {"dropout": 0.25},
     Key("deep-encoder-labeler", "all the sentences, 20 epochs"): {"refit": True, "epochs": 20},
+    Key("joint-attention", "word dropout 0.25"): {"word_dropout": 0.25},
 }
 
 
