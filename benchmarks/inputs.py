@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.workload import Sentences, Workload, task_for
 from theano_cwrnn.corpus import Corpus, Sentence, load_corpus
+from theano_cwrnn.corpus.reading.contents import Contents
 from theano_cwrnn.corpus.writing.rasa import as_rasa
 from theano_cwrnn.inference.tagged import chunks
 from theano_cwrnn.network import Network
@@ -64,7 +65,8 @@ def large_file(path: Path, tokens: int) -> Path:
     """Those sentences as CoNLL columns, JSON Lines with spans or Rasa's YAML, by the suffix."""
     sentences = repeated_atis(tokens)
     if path.suffix == ".yml":
-        path.write_text(as_rasa(tuple(replace(each, intent="flight") for each in sentences)))
+        flights = tuple(replace(each, intent="flight") for each in sentences)
+        path.write_text(as_rasa(Contents("rasa", {"train": flights})))
     else:
         path.write_text("".join(map(_as_spans if path.suffix == ".jsonl" else _as_rows, sentences)))
     return path

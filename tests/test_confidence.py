@@ -33,15 +33,15 @@ def test_novelty_counts_new_words_and_new_pairs_of_the_frame():
     city = [("city", 1, 2)]
     phrasings = Phrasings.fit([([1, 5], city), ([1, 6], city), ([1, 5, 6], [("city", 1, 3)])])
     assert phrasings.usual == 0
-    assert phrasings.novelty([1, NEW, 5], [("city", 1, 3)]) == (1 / 6, [(0.5, 0)])
-    assert phrasings.novelty([5, 1], [("city", 0, 1)]) == (0.5, [(0, 1)])
+    assert phrasings.novelty([1, NEW, 5], [("city", 1, 3)]) == (1 / 6, 1 / 3, [(0.5, 0)])
+    assert phrasings.novelty([5, 1], [("city", 0, 1)]) == (0.5, 0.5, [(0, 1)])
     assert phrasings.novelty([NEW, NEW], []).of_sentence == 1
-    assert [phrasings.trust(novelty) for novelty in (0, 0.5, 1)] == [1, 0.25, 0]
+    assert [phrasings.trust(n, 1) for n in (0, 0.5, 1)] == pytest.approx([1, 0.36, 0.04])
 
 
 def test_a_varied_corpus_doubts_only_nonsense_and_repeats_do_not_make_it_less_varied():
     phrasings = Phrasings.fit([([word], []) for word in range(20)] * 5)
-    assert [phrasings.trust(novelty) for novelty in (0.8, 1)] == [1, 0]
+    assert [phrasings.trust(n, 0.75) for n in (0.7, 1)] == pytest.approx([1, 0.25])
 
 
 @pytest.mark.parametrize(("rows", "shift"), [(0, 0), (20, 0), (3000, 0), (3000, 30), (3000, -30)])

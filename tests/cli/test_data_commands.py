@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 from theano_cwrnn.cli.main import app
 from theano_cwrnn.corpus import Sentence, load_corpus, load_test_sentences
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.inference.evaluation import Evaluation
+from theano_cwrnn.inference.tagged import Prediction
 
 AWKWARD = ["#", "=1+1", "'=1", "-", "@me", " ", "a b", '"', ",", "NA", "O", "北", "<script>"]
 RECORDS = [
@@ -220,10 +222,10 @@ def test_evaluate_splits_words_if_training_did(cwrnn, tmp_path, monkeypatch):
 
     def evaluate(sentences):
         seen.extend(sentence.words for sentence in sentences)
-        return SimpleNamespace(score=SimpleNamespace(report=str))
+        return Evaluation(sentences, [Prediction(s.labels, [1, 1]) for s in sentences], "IOB2")
 
     vocabulary = SimpleNamespace(cuts=(" 에",), labels=["O", "B-city"])
-    tagger = SimpleNamespace(vocabulary=vocabulary, evaluate=evaluate)
+    tagger = SimpleNamespace(vocabulary=vocabulary, evaluate=evaluate, tag_lines=iter)
     monkeypatch.setattr("theano_cwrnn.tagger.Tagger.load", lambda _: tagger)
     save(tmp_path / "in.jsonl", [{"text": "서울에", "spans": [[0, 2, "city"]]}])
     cwrnn("evaluate run in.jsonl")

@@ -88,6 +88,12 @@ def test_so_can_lists_of_100000_values(tmp_path):
     assert slots_of_unseen(Tagger.load(tmp_path / "run")) == UNSEEN
 
 
+def test_a_listed_value_may_be_longer_than_any_example(tmp_path):
+    (path := tmp_path / "town.txt").write_text("New York\nSan Jose\nRio de Janeiro\n")
+    line = Tagger.train(SEEN, SMALL, values=path).tag("i like rio de janeiro")
+    assert line.labels[2:] == ["B-town", "I-town", "I-town"]
+
+
 def test_calibration_finds_that_a_third_of_the_held_out_labels_disagree():
     def spoilt(sentences):
         return tuple(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from theano_cwrnn.corpus import Sentence, load_corpus
 from theano_cwrnn.corpus.loading import load_contents
 from theano_cwrnn.corpus.values.files import read_values, with_values
-from theano_cwrnn.corpus.values.gazetteer import Gazetteer
+from theano_cwrnn.corpus.values.gazetteer import Gazetteer, listing_key
 from theano_cwrnn.corpus.values.known import KnownValues
 from theano_cwrnn.corpus.values.matching import lists_for_slots
 from theano_cwrnn.corpus.writing.output import file_content
@@ -84,6 +84,24 @@ def test_they_survive_converting(write, suffixes):
     assert "cannot hold lists" in file_content(contents, Path("out.conll"))[1][0]
 
 
+def test_those_of_a_held_out_file_are_not_trained_on(write, tmp_path):
+    train, test = write("train.yml", EXAMPLES), write("test.yml", EXAMPLES + BLOCKS)
+    for corpus in (
+        load_corpus(tmp_path),
+        load_corpus([train, test]),
+        load_corpus(train, valid=test),
+    ):
+        assert not corpus.vocabulary.values.lists
+        assert any("not training data" in remark for remark in corpus.remarks)
+
+
+@pytest.mark.parametrize("block", ["- lookup: a\n", "- lookup: a\n  examples: a.txt\n"])
+def test_a_lookup_with_no_values_is_named_and_stops_nothing(write, tmp_path, block):
+    assert "'lookup: a'" in load_contents(write("nlu.yml", EXAMPLES + block)).remarks[0]
+    write("lookups.yml", f"nlu:\n{block}")
+    assert "lookups.yml" in load_contents(tmp_path).remarks[0]
+
+
 def test_rasas_json_has_them_beside_its_examples(write):
     mark = {"start": 3, "end": 6, "entity": "city", "value": "New York"}
     data = {
@@ -114,6 +132,9 @@ def test_a_text_with_two_values_keeps_neither(write):
     contents = load_contents(write("nlu.yml", EXAMPLES + "    - [first](fare:1st)\n"))
     assert contents.values.canonical("fare", "first") == "first"
     assert "more than one value, such as 'first'" in contents.remarks[0]
+    for name in ("out.jsonl", "out.yml"):
+        contents = load_contents(write(name, file_content(contents, Path(name))[0].decode()))
+    assert [s.span_values for s in contents.sentences] == [("New York",), ("Lisbon", "F"), ("1st",)]
 
 
 @pytest.mark.parametrize(
@@ -123,19 +144,33 @@ def test_a_text_with_two_values_keeps_neither(write):
         ("v.csv", "\ufeffMy list;\r\nValue;Slot\r\nFaro;city\r\n;\r\nRome;city\r\nParis, TX;city"),
         ("v.txt", "city\tFaro\ncity\tRome\ncity\tParis, TX\ncity\tFaro\n"),
         ("city.txt", "# towns\nFaro\n\n Rome \nParis, TX\n"),
+        ("cities.csv", 'City\nFaro\nRome\n"Paris, TX"\n'),
+        ("city.csv", 'value,synonyms\nFaro,\nRome\n"Paris, TX",\n'),
+        ("city.txt", "- Faro\n- Rome\n- Paris, TX\n"),
+        ("city.json", ["Faro", "Rome", "Paris, TX"]),
+        ("v.json", {"city": ["Faro", "Rome", "Paris, TX"]}),
+        ("v.csv", 'city,food\nFaro,\nRome,\n"Paris, TX",\n'),
         ("v.jsonl", {"lookup": "city", "values": ["Faro", "Rome", "Paris, TX"]}),
     ],
 )
 def test_a_file_of_values_as_people_save_it(write, name, content):
-    contents = read_values(write(name, content))
-    assert (contents.values.lists, contents.remarks) == (
-        {"city": ["Faro", "Rome", "Paris, TX"]},
-        (),
-    )
+    contents = read_values(write(name, content), ["city", "food"])
+    ((name, values),) = contents.values.lists.items()
+    assert (name.lower(), values, contents.remarks) == ("city", ["Faro", "Rome", "Paris, TX"], ())
+
+
+def test_a_plain_list_may_have_a_comma_on_every_line_and_two_slots_may_share_a_synonym(write):
+    known = read_values(write("city.txt", "Paris, TX\nRome, GA\n"), ["city"]).values
+    assert known.lists == {"city": ["Paris, TX", "Rome, GA"]}
+    table = write("v.csv", "slot,value,synonyms\nsize,large,L\nunit,litre,L\n")
+    known = read_values(table, ["size", "unit"]).values
+    assert [known.canonical(slot, "l") for slot in ("size", "unit")] == ["large", "litre"]
 
 
 def test_a_table_may_have_synonyms_and_its_other_columns_are_named(write):
-    contents = read_values(write("v.csv", "slot,value,Synonyms,size\ncity,New York,NYC|Gotham,8\n"))
+    contents = read_values(
+        write("v.csv", "slot,value,Synonyms,size\ncity,New York,NYC|Gotham,8\n"), []
+    )
     assert contents.values.synonyms == {"": {"NYC": "New York", "Gotham": "New York"}}
     assert "'size'" in contents.remarks[0]
 
@@ -150,12 +185,21 @@ def test_a_file_that_would_go_unused_is_refused(write, content, message):
 
 
 def test_a_list_is_for_the_slots_with_its_name_or_its_values():
-    slots = {"a": "city.to", "b": "hub", "c": "hub", "d": "hub", "e": "day", "f": "size"}
+    slots = {
+        "a": "city.to",
+        "b": "hub",
+        "c": "hub",
+        "d": "hub",
+        "e": "day",
+        "f": "size",
+        "x": "to_city",
+        "z": "old_city",
+    }
     train = [Sentence((word,), (f"B-{slot}",)) for word, slot in slots.items()]
     lists = {"Cities": ["x"], "airports": ["B", "c", "e"], "other": ["y"]}
     found = lists_for_slots(KnownValues(lists, {"": {"big": "f", "ex": "x"}}), train)
     assert [(each.values, each.slots) for each in found] == [
-        (["x", "ex"], ["city.to"]),
+        (["x", "ex"], ["city.to", "to_city"]),
         (["B", "c", "e"], ["hub"]),
         (["y"], []),
         (["f", "big"], ["size"]),
@@ -176,5 +220,6 @@ def test_the_gazetteer_takes_the_longest_value_from_the_left(values, start, end)
 
 
 def test_a_value_is_found_however_it_is_split_and_each_set_of_lists_has_its_own_features():
-    gazetteer = Gazetteer.of([["St. Louis", "Nice"], ["nice"]])
+    gazetteer = Gazetteer.of([map(listing_key, ["St. Louis", "Nice", "Tome", "दिल्ली"]), ["nice"]])
+    assert gazetteer.features(["to", "me", "दलील", "दिल्ली"]) == [-1, -1, -1, 4]
     assert gazetteer.features(["(", "ST", ".", "louis", ")", "nice"]) == [-1, 5, 6, 7, -1, 0]

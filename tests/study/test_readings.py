@@ -24,7 +24,7 @@ class AskedError(Exception):
 def settings_of(monkeypatch, tmp_path):
     """Those that the command would train with."""
 
-    def stop(corpus, settings, **_):
+    def stop(corpus, settings, *_):
         raise AskedError(settings)
 
     def settings_of(options):

@@ -150,7 +150,8 @@ def test_a_file_of_intents_alone_trains_and_shows_their_accuracy(tmp_path):
     assert "validation intent accuracy" in done.stdout
     assert Tagger.load(tmp_path / "run").score(ORDERS).report() == "intent accuracy: 100.00%\n"
     compare = ["compare", arguments[-1], arguments[-1], "--data", arguments[1]]
-    assert "no slots" in str(CliRunner().invoke(app, compare).exception)
+    compared = CliRunner().invoke(app, compare).stdout
+    assert "Intent accuracy" in compared and "F1" not in compared
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,10 @@ def evaluate(
 
 
 def _stray_lines(path: Path, encoding: str) -> list[str]:
-    if not (lines := [line for line in read_lines(path, encoding) if line.strip()]):
+    if path.suffix.lower() in (".yml", ".yaml", ".json", ".jsonl", ".csv", ".tsv", ".conll"):
+        sentences = load_contents(path, reading=Reading(encoding=encoding)).sentences
+        lines = [" ".join(sentence.words) for sentence in sentences]
+    elif not (lines := [line for line in read_lines(path, encoding) if line.strip()]):
         raise UserError(f"{path} is empty. Put a sentence that should be declined on each line.")
+    say(f"{path} has {counted(len(lines), 'sentence')} out of scope.")
     return lines

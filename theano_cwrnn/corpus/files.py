@@ -14,6 +14,7 @@ from theano_cwrnn.corpus.reading.collector import collect
 from theano_cwrnn.corpus.reading.contents import Contents, require_each_split
 from theano_cwrnn.corpus.reading.options import Reading
 from theano_cwrnn.corpus.text_files import read_bytes
+from theano_cwrnn.corpus.values.known import KnownValues
 from theano_cwrnn.errors import UserError
 
 
@@ -36,6 +37,8 @@ def _read_paths(paths: Sequence[Path], reading: Reading) -> Contents:
     splits = {name: split_of_path(name, path, reading.encoding) for path, name in names.items()}
     parts = {name: _read_path(path, reading) for path, name in names.items()}
     require_each_split(parts, splits)
+    if "train" in splits.values():
+        parts |= {name: parts[name].as_held_out(name) for name in parts if splits[name] != "train"}
     whole = Contents.merged(parts, splits)
     if whole.divided:
         remarks = (
@@ -79,13 +82,26 @@ def _read_path(path: Path, reading: Reading) -> Contents:
     """A folder's files are its splits if their names say so. Otherwise they are read as one."""
     if not path.is_dir():
         return _read_file(path, reading)
-    files, remarks = files_by_split(path, reading.encoding)
-    parts = {split: _read_together(path, paths, reading) for split, paths in files.items()}
+    files, of_values, remarks = files_by_split(path, reading.encoding)
+    whole, known = _read_splits(path, files, reading), []
+    for file in of_values:
+        try:
+            known.append(_read_file(file, reading).accepted(Reading()))
+        except UserError as error:
+            remarks.append(f"Passed over {file}. {error}")
+    values = KnownValues.joined(part.values for part in (whole, *known))
+    return replace(whole, values=values).remarking(*remarks, *(r for k in known for r in k.remarks))
+
+
+def _read_splits(folder: Path, files: dict[str, list[Path]], reading: Reading) -> Contents:
+    parts = {split: _read_together(folder, paths, reading) for split, paths in files.items()}
     if len(parts) == 1:
-        return parts.popitem()[1].remarking(*remarks)
+        return parts.popitem()[1]
     require_each_split(parts, {split: split for split in parts})
-    splits = {split: part.sentences for split, part in parts.items()}
-    return Contents.joined(parts.values(), splits).remarking(*remarks)
+    parts |= {
+        split: parts[split].as_held_out(f"the {split} split") for split in parts.keys() - {"train"}
+    }
+    return Contents.joined(parts.values(), {split: part.sentences for split, part in parts.items()})
 
 
 def _read_together(folder: Path, paths: list[Path], reading: Reading) -> Contents:

@@ -25,8 +25,8 @@ SHARD = re.compile(r"-\d{5}-of-\d{5}.*")  # as Hugging Face names the parts of a
 Files = list[Path]
 
 
-def files_by_split(folder: Path, encoding: str) -> tuple[dict[str, Files], list[str]]:
-    """The files to read, and remarks that name all the rest."""
+def files_by_split(folder: Path, encoding: str) -> tuple[dict[str, Files], Files, list[str]]:
+    """The files of sentences, those of only lists and synonyms, and remarks that name the rest."""
     others: Files = []
     files = list(_data_files(folder, encoding, others, set()))
     of_values = [file for file in files if _has_only_values(file, encoding)]
@@ -48,8 +48,7 @@ def files_by_split(folder: Path, encoding: str) -> tuple[dict[str, Files], list[
             "would be trained on. Put the files in folders called train, dev and test, or rename "
             "what is training data."
         )
-    next(iter(splits.values())).extend(of_values)  # they belong to no split, so any will do
-    return splits, remarks
+    return splits, of_values, remarks
 
 
 def split_of_path(name: str, path: Path, encoding: str) -> str:

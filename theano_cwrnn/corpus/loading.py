@@ -66,7 +66,7 @@ def load_corpus(
     if valid is not None:
         if "valid" in own:
             raise _two_validation_splits(data, valid)
-        given = read_paths([Path(valid)], reading or Reading())
+        given = read_paths([Path(valid)], reading or Reading()).as_held_out(valid)
         held, remarks = split_of(given, "valid", valid), remarks + given.remarks
         values = KnownValues.joined([given.values, values])
     elif "valid" in own:

@@ -34,6 +34,10 @@ class PhraseTable:
             "comma or semicolon between."
         )
 
+    @property
+    def has_header(self) -> bool:
+        return self._header()[0] > 0
+
     def entries(self) -> Iterator[tuple[str, str, dict[str, str]]]:
         """Each line's name, its phrase, and its other cells by their headings."""
         above, header = self._header()

@@ -26,6 +26,8 @@ class Sentence:
     classes: tuple[str | None, ...] | None = None  # each word's class, where the file has them
     # The places of words that were written as one with the word before, as in "account4471".
     glued: tuple[int, ...] = field(default=(), compare=False)
+    # Each span's canonical value or None, if the file gives any.
+    span_values: tuple[str | None, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         if len(self.words) != len(self.labels):

@@ -119,8 +119,13 @@ class Vocabulary:
 
     @property
     def spelling_columns(self) -> slice:
-        """In `feature_ids`: the shape, then the affixes. The gazetteer's column comes next."""
+        """In `feature_ids`: the shape, then the affixes."""
         return slice(1, 1 + SPELLINGS_A_WORD * bool(self.spellings))
+
+    @property
+    def listing_column(self) -> int:
+        """In `feature_ids`: the gazetteer's, if there is one."""
+        return int(self.spelling_columns.stop)
 
     def splitting_as(self, sentences: Sequence[Sentence]) -> "Vocabulary":
         """With what its words alone do not show of how these training sentences were split."""
@@ -144,7 +149,7 @@ class Vocabulary:
         rows of the pretrained table.
         """
         joined = bytearray().join(map(self._features, chain.from_iterable(sentences)))
-        listing = self.spelling_columns.stop
+        listing = self.listing_column
         width = listing + bool(self.gazetteer) + MOST_PIECES * bool(self.pretrained)
         rows = np.frombuffer(joined, np.int32).reshape(-1, width)
         if self.gazetteer:
@@ -158,7 +163,7 @@ class Vocabulary:
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """What `Keywords` reads of sentences of these lengths: words, long affixes and listings."""
         affixes = [1 + place for place in LONGEST_AFFIXES if self.spellings]
-        ids = features[:, [0, *affixes, *[self.spelling_columns.stop] * bool(self.gazetteer)]]
+        ids = features[:, [0, *affixes, *[self.listing_column] * bool(self.gazetteer)]]
         counted = (ids >= 0) & (ids != self.unknown_id)
         owners = np.repeat(np.arange(len(lengths)), lengths)
         return np.repeat(owners, counted.sum(axis=1)), ids[counted].astype(np.int64)

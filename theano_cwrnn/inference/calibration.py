@@ -43,6 +43,8 @@ INTENT_PRIORS = {
     "novelty of the sentence": Prior(-1.53, 0.8),
     "pretrained": Prior(0.57, 0.01),
 }
+# Names stand among many new words, but a command that is half new is often out of scope.
+MOST_USUAL_FOR_SPANS, MOST_USUAL_FOR_INTENTS = 0.75, 0.45
 _NEWTON_STEPS = 25
 
 
@@ -51,7 +53,7 @@ class Evidence(NamedTuple):
 
     spans: dict[tuple[str, int, int], Row]
     intent: Row
-    trust: float
+    strangeness: float
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,13 @@ class Calibration:
         """The network's own predictions, with calibrated confidences."""
         calibrated = []
         evidence = self._evidence(predictions, sentences, vocabulary)
-        for own, (spans, intent, trust) in zip(predictions, evidence, strict=True):
+        for own, (spans, intent, strangeness) in zip(predictions, evidence, strict=True):
+            trust = self.phrasings.trust(strangeness, MOST_USUAL_FOR_SPANS)
             scored = [
                 ScoredChunk(*chunk, trust * _logistic(self.span_weights, row))
                 for chunk, row in spans.items()
             ]
+            trust = self.phrasings.trust(strangeness, MOST_USUAL_FOR_INTENTS)
             sure = trust * _logistic(self.intent_weights, intent) if own.intent else None
             calibrated.append(Prediction(own.labels, own.confidences, own.intent, sure, scored))
         return calibrated
@@ -111,16 +115,16 @@ class Calibration:
         pretrained = bool(vocabulary.pretrained)
         for own, words in zip(predictions, word_codes(sentences, vocabulary), strict=True):
             if not words:
-                yield Evidence({}, (), 1)
+                yield Evidence({}, (), 0)
                 continue
             found, weakest = chunks(own.labels), _log_odds(min(own.confidences))
-            novelty, of_spans = self.phrasings.novelty(words, found)
+            novelty, strangeness, of_spans = self.phrasings.novelty(words, found)
             spans: dict[tuple[str, int, int], Row] = {}
             for chunk, new in zip(found, of_spans, strict=True):
                 odds = _log_odds(min(own.confidences[chunk[1] : chunk[2]]))
                 spans[chunk] = 1, odds, weakest, *new, novelty, pretrained
-            intent = 1, _log_odds(own.intent_confidence or 0, 1e-15), novelty, pretrained
-            yield Evidence(spans, intent, self.phrasings.trust(novelty))
+            intent = 1, _log_odds(own.intent_confidence or 0, 1e-9), novelty, pretrained
+            yield Evidence(spans, intent, strangeness)
 
 
 def most_likely_weights(rows: Sequence[Row], priors: Sequence[Prior]) -> list[float]:

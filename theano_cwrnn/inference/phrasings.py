@@ -2,7 +2,8 @@
 
 Its *frame* is its words with each span replaced by its slot, as in "from CITY to CITY". Its
 *novelty* is the mean of two shares: of its words, and of its frame's neighbouring pairs, that
-training never saw.
+training never saw. Its *strangeness* is that or the share of new words, whichever is higher, since
+nonsense that is taken for a value has a familiar frame.
 """
 
 from collections import Counter
@@ -21,8 +22,8 @@ from theano_cwrnn.inference.encoding import Encoded
 
 Chunk = tuple[str, int, int]
 
-USUAL_SHARE = 0.95  # of the training sentences are never doubted for their novelty
-MOST_USUAL = 0.9  # so that nonsense is doubted however few the sentences were
+USUAL_SHARE = 0.95  # of the training sentences are never doubted for their strangeness
+_STEEPNESS = 0.8  # below 1, so that even a sentence that is all new keeps some trust
 _EDGE, _UNKNOWN, _LISTED = -1, -2, -3
 
 
@@ -30,12 +31,13 @@ class Novelty(NamedTuple):
     """Shares, from 0 to 1."""
 
     of_sentence: float
+    strangeness: float
     of_spans: list[tuple[float, float]]  # of each one's words, and of the two pairs at its edges
 
 
 @dataclass(frozen=True)
 class Phrasings:
-    """The pairs of training's frames, and the most novelty that is ``usual`` for a new one."""
+    """The pairs of training's frames, and the most strangeness that is ``usual`` for a new one."""
 
     pairs: bytes = field(repr=False)
     usual: float
@@ -49,7 +51,7 @@ class Phrasings:
         del pairs[None]
         shared = {pair for pair, count in pairs.items() if count > 1}
         left_out = [
-            _novelty([w if words[w] > 1 else _UNKNOWN for w in own], spans, shared).of_sentence
+            _novelty([w if words[w] > 1 else _UNKNOWN for w in own], spans, shared).strangeness
             for own, spans in distinct
         ]
         usual = float(np.quantile(left_out, USUAL_SHARE))
@@ -60,9 +62,10 @@ class Phrasings:
     def novelty(self, words: Sequence[int], spans: Sequence[Chunk]) -> Novelty:
         return _novelty(words, spans, self._known)
 
-    def trust(self, novelty: float) -> float:
-        """1 up to the usual novelty, and then falling to 0 for a sentence that is all new."""
-        return min((1 - novelty) / (1 - min(self.usual, MOST_USUAL)), 1) ** 2
+    def trust(self, strangeness: float, most_usual: float) -> float:
+        """1 up to the usual strangeness, and then falling. That of a tiny corpus needs a limit."""
+        usual = min(self.usual, most_usual)
+        return min((1 - _STEEPNESS * strangeness) / (1 - _STEEPNESS * usual), 1) ** 2
 
     @cached_property
     def _known(self) -> frozenset[int]:
@@ -74,7 +77,7 @@ def word_codes(sentences: Encoded, vocabulary: Vocabulary) -> list[Sequence[int]
     ids = sentences.columns["words"]
     stand_ins = np.array(_UNKNOWN)
     if vocabulary.gazetteer:
-        listings = sentences.columns["features"][:, vocabulary.spelling_columns.stop]
+        listings = sentences.columns["features"][:, vocabulary.listing_column]
         stand_ins = np.where(listings == UNLISTED, _UNKNOWN, _LISTED)
     return sentences.cut(np.where(ids == vocabulary.unknown_id, stand_ins, ids).tolist())
 
@@ -87,7 +90,9 @@ def _novelty(words: Sequence[int], spans: Sequence[Chunk], known: Container[int 
             (words[start:end].count(_UNKNOWN) / (end - start), (new[at] + new[at + 1]) / 2)
         )
         shortened += end - start - 1
-    return Novelty((words.count(_UNKNOWN) / len(words) + sum(new) / len(new)) / 2, of_spans)
+    new_words = words.count(_UNKNOWN) / len(words)
+    novelty = (new_words + sum(new) / len(new)) / 2
+    return Novelty(novelty, max(novelty, new_words), of_spans)
 
 
 def _pairs(words: Sequence[int], spans: Sequence[Chunk]) -> list[int | None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from numbers import Real
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -108,8 +109,10 @@ class Predictor:
     def _tag(
         self, texts: Sequence[str], turns: Turns = None, *, threshold: float = 0
     ) -> list[Tagged]:
-        if not 0 <= threshold <= 1:
-            raise UserError(f"The threshold is {threshold}, but must be from 0 to 1, such as 0.8.")
+        if not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
+            raise UserError(
+                f"The threshold is {threshold!r}, but must be from 0 to 1, such as 0.8."
+            )
         _require_text(texts)
         check_line(max(texts, key=len, default=""))
         tokens = list(map(self._splitter.split, texts))

@@ -53,8 +53,8 @@ class Recipe:
     learns_padding: bool
     #: That of a pretrained vector, beside the embedding that it is added to.
     pretrained_length: float = 1.0
-    #: How much `Keywords` count in choosing an intent. With 0 the network chooses alone.
-    keyword_weight: float = 0.0
+    #: How much `Keywords` count in choosing an intent: without pretrained vectors, and with.
+    keyword_weights: tuple[float, float] | None = None
 
 
 _ADAPTIVE_RATES = {"dense-adam": Rate(0.001, 400), "adagrad": Rate(0.05, 8), "adadelta": Rate(1, 1)}
@@ -96,7 +96,7 @@ _SLIDES = Recipe(
 _TUNED = replace(
     _SLIDES,
     revision=4,
-    keyword_weight=40.0,
+    keyword_weights=(40.0, 20.0),
     rates={**_SLIDES.rates, "adam": Rate(0.004, 100)},
     schedule=Planned(warm_up=200),
     defaults={

@@ -88,7 +88,7 @@ def drop_listings(
     features = examples.columns["features"].copy()
     starts, sizes = _stretches(examples.columns["labels"], vocabulary)
     hidden = np.repeat(rng.random(len(starts)) < rate, sizes)
-    features[hidden, vocabulary.spelling_columns.stop] = UNLISTED
+    features[hidden, vocabulary.listing_column] = UNLISTED
     return Encoded(examples.columns | {"features": features}, examples.spans)
 
 

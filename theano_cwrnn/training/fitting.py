@@ -12,7 +12,7 @@ from theano_cwrnn.corpus.schemes import detect_scheme, to_iob2
 from theano_cwrnn.corpus.spelling import shared_spellings
 from theano_cwrnn.corpus.values.gazetteer import Gazetteer
 from theano_cwrnn.corpus.values.known import KnownValues
-from theano_cwrnn.corpus.values.matching import lists_for_slots
+from theano_cwrnn.corpus.values.matching import SlotList, lists_for_slots
 from theano_cwrnn.corpus.word_classes import WordClasses
 from theano_cwrnn.inference.encoding import encode
 from theano_cwrnn.recipes import RECIPES
@@ -45,23 +45,30 @@ def fit_vocabulary(settings: Settings, given: Vocabulary, train: Sequence[Senten
         fitted = replace(given, history=None)
     synonyms = KnownValues(synonyms=given.values.synonyms)
     fitted = replace(fitted.splitting_as(train), values=synonyms, pretrained=given.pretrained)
-    if is_own or settings.swap_rate or settings.composition.head.needs_iob2:
-        fitted = _with_iob2_labels(fitted, train)
+    lists = usable_lists(settings, given.values, train)
+    if is_own or lists or settings.swap_rate or settings.composition.head.needs_iob2:
+        fitted = _with_iob2_labels(fitted, train, lists)
     if settings.spelling:
         fitted = _with_spellings(fitted, train)
-        if lists := [each.values for each in lists_for_slots(given.values, train) if each.slots]:
-            fitted = replace(fitted, gazetteer=Gazetteer.of(lists))
+    if lists:
+        fitted = replace(fitted, gazetteer=Gazetteer.of(each.keys for each in lists))
     if settings.intent_weight:
         fitted = replace(fitted, intents=tuple(sorted({s.intent for s in train if s.intent})))
-    if len(fitted.intents) > 1 and (weight := RECIPES[settings.recipe].keyword_weight):
-        # Pretrained vectors leave the keywords less to add.
-        fitted = _with_keywords(fitted, train, weight / 2 if fitted.pretrained else weight)
+    if len(fitted.intents) > 1 and (weights := RECIPES[settings.recipe].keyword_weights):
+        fitted = _with_keywords(fitted, train, weights[bool(fitted.pretrained)])
     fitted = replace(fitted, parsed=settings.composition.reads_parses)
     if not settings.has("history"):
         return fitted
     classes = given.history.classes if given.history else WordClasses.from_training(train)
     classes = replace(classes, spells_digits=fitted.normalisation == "atis")
     return replace(fitted, history=History.fit(classes, settings.history, train))
+
+
+def usable_lists(
+    settings: Settings, known: KnownValues, train: Sequence[Sentence]
+) -> list[SlotList]:
+    """Being listed is a feature like a word's affixes, so it needs their sum of embeddings."""
+    return [each for each in lists_for_slots(known, train) if each.slots and settings.spelling]
 
 
 def _every_word(given: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
@@ -71,9 +78,13 @@ def _every_word(given: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
     return Vocabulary(tuple(sorted({UNKNOWN, *forms})), (), "atis" if as_atis else "lower")
 
 
-def _with_iob2_labels(vocabulary: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
+def _with_iob2_labels(
+    vocabulary: Vocabulary, train: Sequence[Sentence], lists: Sequence[SlotList]
+) -> Vocabulary:
     rows = [sentence.labels for sentence in train]
     labels = {label for row in set(rows) for label in to_iob2(row)} - {"O"}
+    # A listed value may have several words, though no example has.
+    labels |= {f"I-{slot}" if slot else "I" for each in lists for slot in each.slots}
     return replace(vocabulary, labels=("O", *sorted(labels)), scheme=detect_scheme(rows))
 
 

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from theano_cwrnn.backend import aligned
 from theano_cwrnn.corpus import Sentence, Vocabulary
-from theano_cwrnn.corpus.values.matching import lists_for_slots
 from theano_cwrnn.inference.encoding import Encoded, encode_examples
 from theano_cwrnn.inference.limits import check_lengths, check_training
 from theano_cwrnn.inference.members import stack, unstack
@@ -20,7 +19,7 @@ from theano_cwrnn.recipes.schedules import HALVINGS
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.augmenting import augmented
 from theano_cwrnn.training.engine import Engine
-from theano_cwrnn.training.fitting import fit_vocabulary
+from theano_cwrnn.training.fitting import fit_vocabulary, usable_lists
 from theano_cwrnn.training.listed_values import listed_values
 from theano_cwrnn.training.stages import first_stage_epochs, of_this_stage
 from theano_cwrnn.training.word_updates import MOST_WORDS, UNLABELLED, updates_by_word, word_by_word
@@ -45,7 +44,7 @@ class Learner:
         embeddings: Embeddings | None = None,
     ) -> None:
         self.settings, self.sentences = settings, sentences
-        lists = lists_for_slots(vocabulary.values, sentences)
+        lists = usable_lists(settings, vocabulary.values, sentences)
         self.vocabulary = vocabulary = fit_vocabulary(settings, vocabulary, sentences)
         check_training(sentences, vocabulary)
         self.embeddings = {w: row for w, row in (embeddings or {}).items() if vocabulary.knows(w)}
@@ -54,7 +53,7 @@ class Learner:
         self.network = Network.of(settings, vocabulary)
         self.engine = Engine(self.network, compiler=compiler)
         self.examples = encode_examples(sentences, vocabulary)
-        self._listed = listed_values(lists, vocabulary) if vocabulary.gazetteer else None
+        self._listed = listed_values(lists, vocabulary) if lists else None
         self.engine.check_lengths(self.examples)
         if updates_by_word(settings):
             check_lengths(self.examples, MOST_WORDS, "an update for each word")

@@ -69,7 +69,7 @@ class Sources:
             path, words, self.vectors_encoding or self.encoding, COMMON_WORDS
         )
         return Prepared(
-            with_table(corpus, PieceTable.of_words(common | found)),
+            with_table(corpus, PieceTable.of_words(common or found)),
             prepared.settings.replace(embedding=len(next(iter(found.values())))),
             found,
             [*prepared.remarks, coverage(found, vocabulary, train)],

@@ -64,7 +64,7 @@ def _objects(text: str, found: Collector) -> Iterator[Record]:
                 case {"lookup": name, "values": list(values)}:
                     found.values.add_list(name, values)
                 case {"value": canonical, "synonyms": list(texts)} if not _has_text(record, found):
-                    found.values.add_synonyms(canonical, texts, str(record.get("slot") or ""))
+                    found.values.add_synonyms(canonical, texts)
                 case dict():
                     yield record
                 case [str(raw), dict(marks)]:  # as spaCy's examples are written

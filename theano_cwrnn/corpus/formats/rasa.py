@@ -28,7 +28,8 @@ def read_rasa(text: str, found: Collector) -> None:
         sections = (node for key, node in _pairs(document) if key == "nlu")
         for item in chain.from_iterable(map(_items, sections)):
             entries = dict(pairs := _pairs(item))
-            if not (kind := next((kind for kind in KINDS if kind in entries), None)):
+            kind = next((kind for kind in KINDS if kind in entries), None)
+            if not kind or (kind != "intent" and not _lists_values(entries.get("examples"))):
                 found.leave_unused("block", (f"{k}: {_name(node)}" for k, node in pairs[:1]))
                 continue
             found.line = item.start_mark.line + 1
@@ -53,6 +54,11 @@ def _add(kind: str, name: str, examples: Iterator[str], found: Collector) -> Non
                 add_rasa_example(example, found, intent=name)
             except BadRecordError as error:
                 found.reject(error)
+
+
+def _lists_values(node: Any) -> bool:
+    """An old lookup may name a file instead."""
+    return node is not None and bool(_items(node) or re.search(r"(?m)^\s*-", _name(node)))
 
 
 def _name(node: Any) -> str:

@@ -42,7 +42,7 @@ def add_dialogue(
             prompt += tokenise(text).words
             continue
         try:
-            spans = reader.spans(text, _marks(turn))
+            spans, _ = reader.read(text, _marks(turn))
             add_spans(text, spans, found, dialogue=str(dialogue["dialogue_id"]), prompt=prompt)
         except BadRecordError as error:
             found.reject(error)

@@ -31,6 +31,8 @@ def read_model(name_or_folder: str | Path) -> PieceTable:
         )
     if folder.is_dir():
         tokenizer, weights = folder / TOKENIZER, folder / WEIGHTS
+    elif str(name_or_folder).startswith((".", "/", "~")):
+        raise UserError(f"There is no folder {name_or_folder}. {_NEEDS}")
     else:
         tokenizer, weights = (_download(str(name_or_folder), file) for file in (TOKENIZER, WEIGHTS))
     for path in (tokenizer, weights):

@@ -128,6 +128,7 @@ class Collector:
         prompt: Sequence[str] = (),
         split: str = "",
         glued: tuple[int, ...] = (),
+        span_values: Sequence[object] = (),
         lines: Sequence[int] = (),  # of each word, if it has its own
     ) -> None:
         """Everything comes as typed. A sentence with neither words nor labels is passed over."""
@@ -163,6 +164,7 @@ class Collector:
                 self._turn(split, dialogue, turn.strip(), prompt) if dialogue.strip() else None,
                 None if classes is None else tuple(map(self._class, classes)),
                 glued,
+                self.values.of_spans(span_values, words, labels) if span_values else (),
             )
         )
 

@@ -60,6 +60,14 @@ class Contents:
         """Whether any of its records say that they are not for training."""
         return bool(self.splits.keys() - {"train"})
 
+    def as_held_out(self, name: object) -> "Contents":
+        """Without what training would learn from. A span's own value only renames an answer."""
+        kept = KnownValues({}, {slot: own for slot, own in self.values.synonyms.items() if slot})
+        if kept == self.values or not self.splits:
+            return self
+        remark = f"The lists and synonyms of {name} were left out, as it is not training data."
+        return replace(self, values=kept, remarks=(*self.remarks, remark))
+
     def remarking(self, *remarks: str) -> "Contents":
         return replace(self, remarks=(*remarks, *self.remarks))
 

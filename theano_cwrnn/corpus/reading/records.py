@@ -91,6 +91,8 @@ def _add(fields: Record, reader: MarkReader, found: Collector) -> None:
         if isinstance(typed, str):
             typed = paired_words(typed, len(labels))
         words = _strings(typed, "tokens", found)
+        if isinstance(values := fields.get("span_values"), list):
+            extras["span_values"] = values
         found.add(words, labels, glued=_glued(fields.get("glued", []), words, found), **extras)
     elif isinstance(text, str):
         if "spans" not in fields and isinstance(labels, int):
@@ -98,7 +100,8 @@ def _add(fields: Record, reader: MarkReader, found: Collector) -> None:
         marks = fields.get("spans", labels or [])
         if not isinstance(marks, list):
             raise found.bad(f"the spans are {excerpt(marks)}. Give a list of them.")
-        add_spans(text, marks and reader.spans(text, marks), found, **extras)
+        spans, values = reader.read(text, marks)
+        add_spans(text, spans, found, span_values=values, **extras)
     else:
         raise found.bad(f"this record has no words with labels. {SHAPE}")
 

@@ -22,6 +22,7 @@ _NAMES = {
     "prompt": "prompt",
     "split": "split partition",
     "glued": "glued",
+    "span_values": "spanvalues",
 }
 ROLES = {role: names.split() for role, names in _NAMES.items()}
 _LAST_RESORTS = {"utt", "cats"}  # which yield to a plainer name

@@ -1,9 +1,10 @@
 """The lists and synonyms that a reader meets among its sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from conlleval import spans
 from theano_cwrnn.corpus.text_files import counted, excerpt
 from theano_cwrnn.corpus.tokens import composed
 from theano_cwrnn.corpus.values.known import ANY_SLOT, KnownValues, synonym_key
@@ -33,6 +34,20 @@ class ValueNotes:
             key = slot, synonym_key(text)
             if text != value and self._synonyms.setdefault(key, (text, value))[1] != value:
                 self._torn[key] = text
+
+    def of_spans(
+        self, typed: Sequence[object], words: Sequence[str], labels: Sequence[str]
+    ) -> tuple[str | None, ...]:
+        """A sentence's own values, one for each span. Each is also a synonym for its slot."""
+        if all(value is None for value in typed):
+            return ()
+        if len(found := spans(labels)) != len(typed):  # as when a span was marked twice
+            self._unusable += len(typed) - list(typed).count(None)
+            return ()
+        values = tuple(self._text(value) or None for value in typed)
+        for span, value in zip(found, values, strict=True):
+            self.add_synonyms(value, [" ".join(words[span.start : span.end])], span.type)
+        return values
 
     def add_entity(self, name: str, entries: Iterable[object]) -> None:
         """Values with their synonyms, as Snips and Dialogflow list them."""
@@ -65,10 +80,10 @@ class ValueNotes:
     def remarks(self) -> Iterator[str]:
         if self._torn:
             first, count = next(iter(self._torn.values())), counted(len(self._torn), "synonym")
-            yield f"passed over {count} with more than one value, such as {excerpt(first)}."
+            yield f"tagging cannot choose for {count} with more than one value, such as {excerpt(first)}."
         if self._unusable:
             count = counted(self._unusable, "value")
-            yield f"passed over {count}, as not text of up to {LONGEST_VALUE:,} characters."
+            yield f"passed over {count}. Give text of up to {LONGEST_VALUE:,} characters."
 
     def _text(self, typed: object) -> str:
         if type(typed) in (str, int, float) and len(text := str(typed).strip()) <= LONGEST_VALUE:

@@ -5,8 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from theano_cwrnn.corpus.tokens import tokenise
+
 UNLISTED = -1
 ALONE, FIRST, INSIDE, LAST = range(PLACES := 4)  # of a word in a value
+LONGEST_WORD = 1000  # characters. No value is longer
+_OPTIONAL_SIGNS = str.maketrans("", "", ".'\u2019")
 
 
 @dataclass(frozen=True)
@@ -17,9 +21,10 @@ class Gazetteer:
 
     @classmethod
     def of(cls, lists: Iterable[Iterable[str]]) -> "Gazetteer":
+        """From each list's keys."""
         members: dict[str, tuple[int, ...]] = {}
-        for number, values in enumerate(lists):
-            for key in set(map(listing_key, values)) - {""}:
+        for number, listed in enumerate(lists):
+            for key in set(listed) - {""}:
                 members[key] = (*members.get(key, ()), number)
         groups: dict[tuple[int, ...], list[str]] = {}
         for key in sorted(members):
@@ -33,7 +38,7 @@ class Gazetteer:
 
     def features(self, words: Sequence[str]) -> list[int]:
         """One for each word, or `UNLISTED`. From the left, the longest value wins."""
-        keys, found = list(map(_remembered_key, words)), list[int]()
+        keys, found = [_remembered_key(word[:LONGEST_WORD]) for word in words], list[int]()
         while (start := len(found)) < len(keys):
             group, length = self._longest(keys, start) if keys[start] else (0, 0)
             places = [ALONE] if length == 1 else [FIRST, *[INSIDE] * (length - 2), LAST]
@@ -43,7 +48,7 @@ class Gazetteer:
     def _longest(self, keys: list[str], start: int) -> tuple[int, int]:
         (values, groups), phrase, at, longest = self._sorted, "", 0, (0, 0)
         for end in range(start, len(keys)):
-            phrase += keys[end]
+            phrase = f"{phrase} {keys[end]}".strip()
             at = bisect_left(values, phrase, at)
             if at == len(values) or not values[at].startswith(phrase):
                 break
@@ -59,8 +64,9 @@ class Gazetteer:
 
 
 def listing_key(text: str) -> str:
-    """Its letters and digits alone, so that a value is found however it was split into words."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    """Its words without signs, so that a value is found however a corpus splits it."""
+    words = (word.translate(_OPTIONAL_SIGNS) for word in tokenise(text.casefold()).words)
+    return " ".join(word for word in words if word[:1].isalnum())
 
 
 _remembered_key = lru_cache(2**14)(listing_key)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from theano_cwrnn.corpus.tokens import composed
+from theano_cwrnn.corpus.values.gazetteer import listing_key
 
 ANY_SLOT = ""
 
@@ -36,11 +37,18 @@ class KnownValues:
         own, shared = self._values.get(slot, {}), self._values.get(ANY_SLOT, {})
         return own.get(key := synonym_key(text)) or shared.get(key, text)
 
-    def synonyms_by_value(self, slot: str) -> dict[str, list[str]]:
+    @property
+    def shared_synonyms(self) -> dict[str, list[str]]:
+        """Those that hold for any slot, by their value."""
         grouped: dict[str, list[str]] = {}
-        for text, value in self.synonyms.get(slot, {}).items():
+        for text, value in self.synonyms.get(ANY_SLOT, {}).items():
             grouped.setdefault(value, []).append(text)
         return grouped
+
+    @cached_property
+    def listing_keys(self) -> dict[str, set[str]]:
+        """Those of each list's values."""
+        return {name: set(map(listing_key, values)) for name, values in self.lists.items()}
 
     @cached_property
     def _values(self) -> dict[str, dict[str, str]]:

@@ -15,6 +15,7 @@ from theano_cwrnn.corpus.reading.contents import Contents
 from theano_cwrnn.corpus.reading.options import Reading
 from theano_cwrnn.corpus.reading.rows.cells import FORMULA
 from theano_cwrnn.corpus.sentence import Sentence
+from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.corpus.text_files import counted, excerpt
 from theano_cwrnn.corpus.values.known import KnownValues
 from theano_cwrnn.corpus.writing.rasa import as_marked_text, as_rasa, for_rasa
@@ -41,8 +42,7 @@ def file_content(source: Contents, path: Path) -> tuple[bytes, tuple[str, ...]]:
         raise UserError(f"Cannot tell a format from {path}. End it in {', '.join(SUFFIXES)}.")
     source = writer.prepare(source)
     content, remarks = writer.write(source).encode(), source.remarks
-    again = _read_back(content, path, source, writer)
-    pairs = zip(source.sentences, again.sentences, strict=True)
+    pairs = zip(source.sentences, _read_back(content, path, source, writer), strict=True)
     if changed := [ours for ours, theirs in pairs if ours.words != theirs.words]:
         remarks += (
             f"{path} holds text and not words, so {counted(len(changed), 'sentence')} will be "
@@ -53,12 +53,7 @@ def file_content(source: Contents, path: Path) -> tuple[bytes, tuple[str, ...]]:
             f"{path} does not show which words were split, so a model trained on it will not "
             "split them in raw text. JSON and Rasa's YAML do.",
         )
-    if writer.keeps_all and (lost := _lost_synonyms(source.values, again.values)):
-        remarks += (
-            f"{path} lacks {counted(len(lost), 'synonym')} of one slot, such as "
-            f"{excerpt(lost[0])}, which no sentence has. Convert to .jsonl to keep all.",
-        )
-    if source.values and not writer.keeps_all:
+    if not writer.keeps_all and (source.values or any(s.span_values for s in source.sentences)):
         remarks += (
             f"{path} cannot hold lists of values or synonyms, so they were left out. JSON and "
             "Rasa's YAML can. Or give the original file to cwrnn train as --values.",
@@ -66,14 +61,7 @@ def file_content(source: Contents, path: Path) -> tuple[bytes, tuple[str, ...]]:
     return content, remarks
 
 
-def _lost_synonyms(ours: KnownValues, theirs: KnownValues) -> list[str]:
-    pairs = ((slot, text) for slot, own in ours.synonyms.items() for text in own)
-    return [
-        text for slot, text in pairs if theirs.canonical(slot, text) != ours.canonical(slot, text)
-    ]
-
-
-def _read_back(content: bytes, path: Path, source: Contents, writer: Writer) -> Contents:
+def _read_back(content: bytes, path: Path, source: Contents, writer: Writer) -> Split:
     advice, reading = "Convert to .jsonl, which can hold anything.", Reading(split_after="")
     try:
         again = read_content(content, path, reading)
@@ -87,7 +75,7 @@ def _read_back(content: bytes, path: Path, source: Contents, writer: Writer) -> 
         if not (ours and theirs and writer.essence(ours) == writer.essence(theirs)):
             words = excerpt(" ".join((ours or theirs).words))
             raise UserError(f"Nothing was written, as {words} would change in {path}. {advice}")
-    return again
+    return again.sentences
 
 
 def _records(source: Contents) -> Iterator[dict[str, Any]]:
@@ -96,6 +84,8 @@ def _records(source: Contents) -> Iterator[dict[str, Any]]:
             record: dict[str, Any] = {"tokens": sentence.words, "labels": sentence.labels}
             if sentence.glued:
                 record["glued"] = sentence.glued
+            if sentence.span_values:
+                record["span_values"] = sentence.span_values
             if sentence.classes:
                 record["classes"] = sentence.classes
             if sentence.intent:
@@ -108,9 +98,8 @@ def _records(source: Contents) -> Iterator[dict[str, Any]]:
 
 def _value_records(known: KnownValues) -> Iterator[dict[str, Any]]:
     yield from ({"lookup": name, "values": values} for name, values in known.lists.items())
-    for slot in known.synonyms:
-        for value, texts in known.synonyms_by_value(slot).items():
-            yield {"value": value, "synonyms": texts} | ({"slot": slot} if slot else {})
+    for value, texts in known.shared_synonyms.items():
+        yield {"value": value, "synonyms": texts}
 
 
 def _field(record: dict[str, Any], name: str) -> str:

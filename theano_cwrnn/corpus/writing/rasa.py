@@ -5,14 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, zip_longest
 
 import conlleval
 from theano_cwrnn.corpus.reading.contents import Contents
 from theano_cwrnn.corpus.sentence import Sentence
 from theano_cwrnn.corpus.text_files import counted
 from theano_cwrnn.corpus.tokens import is_unspaced
-from theano_cwrnn.corpus.values.known import ANY_SLOT, KnownValues
 from theano_cwrnn.errors import UserError
 
 NO_INTENT = "inform"  # Rasa's custom for a message that only gives values
@@ -38,14 +37,12 @@ def for_rasa(source: Contents) -> Contents:
 
 
 def as_rasa(source: Contents) -> str:
-    """A synonym of one slot alone goes into the marks of that slot."""
     known, lines = source.values, ['version: "3.1"', "nlu:"]
-    of_slots = KnownValues(synonyms={slot: own for slot, own in known.synonyms.items() if slot})
     for intent, sentences in groupby(source.sentences, lambda sentence: sentence.intent):
-        lines += _block("intent", intent, ("".join(_marked(s, of_slots)) for s in sentences))
+        lines += _block("intent", intent, ("".join(_marked(s)) for s in sentences))
     for name, values in known.lists.items():
         lines += _block("lookup", name, map(_on_one_line, values))
-    for value, texts in known.synonyms_by_value(ANY_SLOT).items():
+    for value, texts in known.shared_synonyms.items():
         lines += _block("synonym", value, map(_on_one_line, texts))
     return "\n".join(lines) + "\n"
 
@@ -69,20 +66,19 @@ def as_marked_text(sentence: Sentence) -> object:
     return "".join(words), spans, sentence.intent
 
 
-def _marked(sentence: Sentence, known: KnownValues) -> Iterator[str]:
+def _marked(sentence: Sentence) -> Iterator[str]:
     spans = conlleval.spans(sentence.labels)
-    starts, slots = {span.start for span in spans}, {span.end - 1: span for span in spans}
+    starts, valued = {span.start for span in spans}, zip_longest(spans, sentence.span_values)
+    notes = {span.end - 1: _note(span.type, value) for span, value in valued}
     for place, word in enumerate(sentence.words):
         if place and place not in sentence.glued:
             yield "" if is_unspaced(sentence.words[place - 1][-1], word[0]) else " "
         yield "[" * (place in starts) + word
-        if span := slots.get(place):
-            text = " ".join(sentence.words[span.start : span.end])
-            yield f"]{_note(span.type, text, known.canonical(span.type, text))}"
+        if place in notes:
+            yield f"]{notes[place]}"
 
 
-def _note(slot: str, text: str, value: str) -> str:
-    if value == text and not re.search(r"[:()]", slot):
+def _note(slot: str, value: str | None) -> str:
+    if value is None and not re.search(r"[:()]", slot):
         return f"({slot})"
-    note = {"entity": slot} | ({} if value == text else {"value": value})
-    return json.dumps(note, ensure_ascii=False)
+    return json.dumps({"entity": slot} | ({"value": value} if value else {}), ensure_ascii=False)

@@ -17,7 +17,10 @@ Pretrained = Annotated[str, Option(help="A Hugging Face model's name or folder."
 
 
 def few_examples(request: Request, pretrained: Pretrained = samples.MINILM) -> Conclusion:
-    """Draw learning curves beside CRFsuite's and a transformer's, on snips and mit-restaurant."""
+    """Draw learning curves beside CRFsuite's and a transformer's, on snips and mit-restaurant.
+
+    Any --data but atis gets those curves alone.
+    """
     from theano_cwrnn.lab.report.canvas import png  # Matplotlib is slow to import
     from theano_cwrnn.studies.few_examples.tables import Findings
 

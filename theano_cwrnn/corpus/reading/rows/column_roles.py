@@ -45,7 +45,7 @@ def find_layout(header: Cells, sample: list[Cells], found: Collector, last_wins:
         headed = free(named("label", header))
         layout["label"] = _label_column(columns, headed, free(everything), found, last_wins)
     for role in ROLES:
-        if role not in (*layout, "text", "spans", "marked", "glued"):
+        if role not in (*layout, "text", "spans", "marked", "glued", "span_values"):
             for column in free(named(role, header)):
                 if not all(is_namesake(header[column], cell) for cell in columns[column]):
                     layout.setdefault(role, column)

@@ -21,18 +21,17 @@ def add_marked(example: str, found: Collector, **fields: Any) -> None:
 
 def add_rasa_example(example: str, found: Collector, **fields: Any) -> None:
     parts = RASA_MARK.split(example)  # plain text, marked text, its note, plain text, and so on
-    text, spans = parts[0], []
+    text, spans, values = parts[0], [], []
     for place in range(1, len(parts), 3):
         start, note = len(text), parts[place + 1]
         text += parts[place]
         for slot, value in _slots_and_values(note, found):
             spans.append((start, len(text), slot))
-            if value or value == 0:
-                found.values.add_synonyms(value, [parts[place]], slot)
+            values.append(value)
         text += parts[place + 2]
     if _has_rasa_marks(text):
         raise found.bad(f"a mark in {excerpt(example)} is broken. Write [text](entity).")
-    add_spans(text, spans, found, "split", **fields)
+    add_spans(text, spans, found, "split", span_values=values, **fields)
 
 
 def _has_rasa_marks(text: str) -> bool:
@@ -42,7 +41,7 @@ def _has_rasa_marks(text: str) -> bool:
 def _slots_and_values(note: str, found: Collector) -> list[tuple[str, object]]:
     if note[0] == "(":
         slot, _, value = note[1:-1].partition(":")
-        return [(slot.strip(), value)]
+        return [(slot.strip(), value or None)]
     try:
         marks = json.loads(note if note.startswith("[") else f"[{note}]")
         found.leave_unused("key", (key for mark in marks for key in mark if key not in MARK_KEYS))

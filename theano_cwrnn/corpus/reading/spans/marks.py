@@ -44,9 +44,12 @@ class MarkReader:
         self._found, self._reread = found, reread
         self._parts_of, self._slot_key = cache(self._find_parts), cache(self._find_slot_key)
 
-    def spans(self, text: str, marks: list[Any]) -> list[Span]:
-        """From ``[start, end, slot]``, or from objects with those fields under usual names."""
-        spans = []
+    def read(self, text: str, marks: list[Any]) -> tuple[list[Span], list[object]]:
+        """From ``[start, end, slot]``, or from objects with those fields under usual names.
+
+        If any has a ``value`` other than its text, the values follow, in the order of the text.
+        """
+        spans, values = [], dict[Span, object]()
         for mark in marks:
             if type(mark) is dict and "answer" in mark and is_declined(mark, "span", self._found):
                 continue
@@ -56,12 +59,9 @@ class MarkReader:
                 self._found.mend("dropped a span that marks only a space")
                 spans.pop()
             elif type(mark) is dict and "value" in mark:
-                self._note_value(mark["value"], text[span[0] : span[1]], span[2])
-        return spans
-
-    def _note_value(self, value: Any, marked: str, slot: str) -> None:
-        if value != marked and not (type(value) is str and same_words(value, marked)):
-            self._found.values.add_synonyms(value, [marked], slot)
+                value, marked = mark["value"], text[span[0] : span[1]]
+                values |= {} if type(value) is str and same_words(value, marked) else {span: value}
+        return spans, list(map(values.get, sorted(set(spans)))) if values else []
 
     def _span(self, mark: Any, text: str) -> Span:
         try:
