@@ -83,7 +83,7 @@ class ValueNotes:
             yield f"tagging cannot choose for {count} with more than one value, such as {excerpt(first)}."
         if self._unusable:
             count = counted(self._unusable, "value")
-            yield f"passed over {count}. Give text of up to {LONGEST_VALUE:,} characters."
+            yield f"passed over {count}. Give text, of {LONGEST_VALUE:,} characters at most."
 
     def _text(self, typed: object) -> str:
         if type(typed) in (str, int, float) and len(text := str(typed).strip()) <= LONGEST_VALUE:
