@@ -147,6 +147,22 @@ def test_evaluate_scores_each_intent_and_each_threshold(assistant, tmp_path):
     assert "<td>&lt;b&gt;<td" in page
 
 
+def test_evaluate_scores_again_with_noise(assistant, tmp_path):
+    command = [
+        "evaluate",
+        assistant / "run",
+        assistant / "nlu.yml",
+        "--noise",
+        "slips:0,recognition:1",
+    ]
+    found = json.loads(cwrnn(*command, "--json", "--html", tmp_path / "page.html").stdout)
+    none, much = found["noise"]
+    assert none == {"kind": "slips", "rate": 0, "f1": found["f1"], "intent_accuracy": 100}
+    assert much["f1"] < found["f1"]
+    for shown in (cwrnn(*command).stdout, (tmp_path / "page.html").read_text("utf-8")):
+        assert f"{much['f1'] - found['f1']:+.2f}" in shown
+
+
 def test_compare_tests_intents_and_lists_what_changed(assistant, tmp_path):
     (tmp_path / "nlu.yml").write_text(NLU.replace("intent: go", "intent: travel"))
     cwrnn("train", tmp_path / "nlu.yml", "--out", tmp_path / "b", "--hidden", 16, "--epochs", 12)

@@ -11,6 +11,7 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import say, show, warn, working
 from theano_cwrnn.corpus import Reading
 from theano_cwrnn.corpus.loading import corpus_name, load_contents, split_of, title_of
+from theano_cwrnn.corpus.noise.kinds import KINDS, noises_named
 from theano_cwrnn.corpus.survey import unseen_slots
 from theano_cwrnn.corpus.text_files import counted, read_lines
 from theano_cwrnn.errors import UserError
@@ -19,6 +20,12 @@ from theano_cwrnn.files import write_atomically
 Predictions = Annotated[Path | None, Option(help="Also write this new file, for conlleval.")]
 OutOfScope = Annotated[
     Path | None, Option(metavar="FILE", help="Lines of raw text that the model should decline.")
+]
+Noises = Annotated[
+    list[str] | None,
+    Option(
+        metavar="KIND[:RATE]", help=f"Score with noise too: all, {', '.join(KINDS)}. Repeatable."
+    ),
 ]
 Page = Annotated[Path | None, Option(metavar="PAGE", help="Also write this new page of mistakes.")]
 
@@ -31,6 +38,7 @@ def evaluate(
     html: Page = None,
     predictions: Predictions = None,
     out_of_scope: OutOfScope = None,
+    noise: Noises = None,
     fold: options.Fold = 0,
     code: options.Code = None,
     *,
@@ -43,6 +51,7 @@ def evaluate(
     if html and predictions and html.resolve() == predictions.resolve():
         raise UserError("Give --html and --predictions different files.")
 
+    noises = noises_named(noise or [])
     strays = _stray_lines(out_of_scope, reading.encoding) if out_of_scope else []
 
     from theano_cwrnn.cli.score_tables import score_tables
@@ -68,7 +77,8 @@ def evaluate(
         confidences = Confidences.of(
             evaluation, [each.confidence for each in tagger.tag_lines(strays)]
         )
-    score, tables = evaluation.score, score_tables(evaluation.score, confidences)
+        noisy = {each: tagger.score(each.added_to(sentences)) for each in noises}
+    score, tables = evaluation.score, score_tables(evaluation.score, confidences, noisy)
     if predictions:
         write_atomically(predictions, as_columns(sentences, evaluation.labels))
     if html:
@@ -80,7 +90,11 @@ def evaluate(
         say(f"Wrote {html}.")
     if as_json:
         about = {"data": title_of(data), "synthetic": synthetic}
-        print(json.dumps(about | score.as_dict() | confidences.as_dict()))
+        by_noise = [
+            vars(each) | {"f1": own.f1, "intent_accuracy": own.intent_accuracy}
+            for each, own in noisy.items()
+        ]
+        print(json.dumps(about | score.as_dict() | confidences.as_dict() | {"noise": by_noise}))
         return
     print(score.report(), end="")
     for table in tables:

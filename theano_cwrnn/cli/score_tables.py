@@ -1,9 +1,12 @@
 """The tables that ``cwrnn evaluate`` prints below the scorer's report, and puts on its page."""
 
+from collections.abc import Mapping
+
 from theano_cwrnn.cli.display import visible
+from theano_cwrnn.corpus.noise.kinds import Noise
 from theano_cwrnn.inference.evaluation import Score
 from theano_cwrnn.inference.thresholds import THRESHOLDS, Confidences, calibration_error
-from theano_cwrnn.lab.table import Table, number
+from theano_cwrnn.lab.table import NOTHING, Table, number
 
 _HEADINGS = {
     "span_coverage": "Span coverage",
@@ -14,9 +17,11 @@ _HEADINGS = {
 }
 
 
-def score_tables(score: Score, confidences: Confidences) -> list[Table]:
+def score_tables(
+    score: Score, confidences: Confidences, noisy: Mapping[Noise, Score]
+) -> list[Table]:
     """Those that have something to show."""
-    tables = _intents(score), _thresholds(confidences)
+    tables = [_intents(score), _thresholds(confidences), *([_noise(score, noisy)] if noisy else [])]
     return [table for table in tables if table.rows and len(table.columns) > 1]
 
 
@@ -47,3 +52,17 @@ def _thresholds(confidences: Confidences) -> Table:
             notes.append(f"Calibration error of {kind}s: {calibration_error(answers):.3f}.")
     columns = ["Threshold", *map(_HEADINGS.__getitem__, shown)]
     return Table("Precision against coverage", columns, rows, [" ".join(notes)])
+
+
+def _noise(clean: Score, noisy: Mapping[Noise, Score]) -> Table:
+    columns, rows = ["Noise", "Rate"], [["none", NOTHING]]
+    rows += ([noise.kind, number(noise.rate)] for noise in noisy)
+    scores = [clean, *noisy.values()]
+    measures = {"F1": [own.f1 for own in scores]} if clean.gold else {}
+    if clean.intent_accuracy is not None:
+        measures["Intent accuracy"] = [own.intent_accuracy or 0 for own in scores]
+    for name, figures in measures.items():
+        columns += name, "Change"
+        for row, figure in zip(rows, figures, strict=True):
+            row += number(figure), number(figure - figures[0], "+.2f")
+    return Table("With noise", columns, rows, ["Each row is one seeded copy of the sentences."])

@@ -80,7 +80,7 @@ class ValueNotes:
     def remarks(self) -> Iterator[str]:
         if self._torn:
             first, count = next(iter(self._torn.values())), counted(len(self._torn), "synonym")
-            yield f"tagging cannot choose for {count} with more than one value, such as {excerpt(first)}."
+            yield f"tagging ignores {count} with more than one value, such as {excerpt(first)}."
         if self._unusable:
             count = counted(self._unusable, "value")
             yield f"passed over {count}. Give text, of {LONGEST_VALUE:,} characters at most."
