@@ -45,7 +45,8 @@ def atis(real_files, tmp_path):
         tagger = Tagger.train(
             corpus, replace(SMALL, epochs=1, lr=1.0)
         )  # so validation chooses nothing
-        return tagger.evaluate([*corpus.valid, *corpus.test]).predictions
+        found = tagger.evaluate([*corpus.valid, *corpus.test]).predictions
+        return [(each.labels, each.confidences) for each in found]  # calibration may read them
 
     return predictions
 

@@ -91,7 +91,7 @@ _SLIDES = Recipe(
     reading=ThesisReading(unit_embeddings=False, mean_loss=False),
     own_vocabulary=True,
     learns_padding=False,
-    pretrained_length=9.0,
+    pretrained_length=4.0,  # at 9 it acts as too high a rate, and costs F1 on a large corpus
 )
 _TUNED = replace(
     _SLIDES,
