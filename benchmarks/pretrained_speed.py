@@ -63,7 +63,7 @@ def _export(peer: FineTuned, path: Path) -> None:
         (),
         path,
         kwargs={name: inputs[name] for name in INPUTS},
-        input_names=INPUTS,
+        input_names=list(INPUTS),
         output_names=["logits"],
         dynamic_axes=axes,
         dynamo=False,
