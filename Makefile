@@ -71,7 +71,7 @@ reproduce: $(READY)
 reproduce-%: $(EQUIPPED)
 	@$(BIN)/python -m theano_cwrnn reproduce $* $(OPTIONS)
 
-reproduce-corpora: $(READY)-crfsuite
+reproduce-corpora reproduce-noise: $(READY)-crfsuite
 reproduce-few-examples: $(READY)-crfsuite $(READY)-pretrained
 reproduce-table-5.10: OPTIONS += $(call option,models,MODELS)
 reproduce-vukotic: OPTIONS += $(call option,media,MEDIA) $(call option,encoding,ENCODING)

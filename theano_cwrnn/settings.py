@@ -107,9 +107,9 @@ class Settings:
     def from_dict(cls, values: Mapping[str, Any]) -> "Settings":
         """The inverse of `to_dict`. Every value counts as chosen, and so outlives `replace`.
 
-        Older files also list the options of other models.
+        Older files also list the options of other models, and lack those that have come since.
         """
-        return cls(given=values)
+        return cls(given={"noise_rate": 0.0, **values})
 
 
 def every_option() -> dict[str, Option]:

@@ -45,13 +45,15 @@ class Tagger(Predictor):
         vectors: str | Path | None = None,
         values: str | Path | Sequence[str | Path] = (),
         classes: str | Path | None = None,
+        heard: str | Path | None = None,
         device: str = "cpu",
     ) -> "Tagger":
         """Train on (words, labels) pairs, a corpus, its name or a file; by default, as tuned.
 
         ``pretrained`` is a Hugging Face model's name or folder, and ``vectors`` a text file of
         them. Files of ``values`` list slots' values and their synonyms. One of ``classes`` is a
-        dialog-aware model's word list.
+        dialog-aware model's word list. ``heard`` is a file of transcripts, each with what a speech
+        recogniser made of it.
         """
         from theano_cwrnn.training.job import Job  # imports the compiler
         from theano_cwrnn.training.sources import Sources
@@ -63,7 +65,7 @@ class Tagger(Predictor):
         if not isinstance(settings, Settings):
             raise UserError("Give the settings as in Settings(epochs=5).")
         files = [values] if isinstance(values, str | Path) else values
-        job = Job(corpus, settings, Sources(pretrained, vectors, files, classes), device)
+        job = Job(corpus, settings, Sources(pretrained, vectors, files, classes, heard), device)
         for remark in job.prepared.remarks:
             logging.getLogger(__name__).info(remark)
         for _ in job.epochs():

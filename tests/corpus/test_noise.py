@@ -31,7 +31,9 @@ def test_noise_depends_on_its_seed_and_a_rate_of_0_changes_nothing(kind):
     assert Noise(kind, 0).added_to(DEMO) == DEMO
 
 
-@pytest.mark.parametrize("kind", ["fillers", "repeats", "false-starts", "side-speech"])
+@pytest.mark.parametrize(
+    "kind", ["fillers", "markers", "repeats", "stray-words", "false-starts", "side-speech"]
+)
 def test_added_words_leave_each_value_whole_with_its_own_first_and_last_word(kind):
     for clean, noisy in zip(DEMO, Noise(kind, 0.5).added_to(DEMO), strict=True):
         for (slot, words), (found, longer) in zip(values(clean), values(noisy), strict=True):
@@ -52,7 +54,10 @@ def test_a_rate_is_the_share_of_words_or_of_sentences():
 
 def test_what_repeats_and_plain_text_come_to():
     ((repeated,), (plain,)) = (Noise(kind, 1).added_to([TRIP]) for kind in ("repeats", "plain"))
-    assert values(repeated) == [("city", ("Rio", "de", "de", "Janeiro")), ("day", ("Monday",))]
+    assert values(repeated) == [
+        ("city", ("Rio", "Rio", "de", "de", "Janeiro", "Janeiro")),
+        ("day", ("Monday", "Monday")),
+    ]
     assert len(repeated.words) == 12
     assert (plain.words, plain.intent) == (("to", "rio", "de", "janeiro", "monday"), "go")
 
@@ -65,7 +70,7 @@ def test_a_slip_changes_a_word_by_at_most_one_letter_in_length_and_no_label():
 
 
 def test_a_recogniser_makes_each_of_its_errors_and_never_joins_two_values():
-    heard = Noise("recognition", 0.3).added_to([TRIP] * 500)
+    heard = Noise("recognition", 0.3).added_to([TRIP] * 2000)
     cities = {dict(values(sentence)).get("city") for sentence in heard}
     assert cities >= {
         ("Rio", "Janeiro"),

@@ -7,7 +7,7 @@ import conlleval
 from theano_cwrnn.corpus import UNKNOWN, Sentence, load_corpus
 from theano_cwrnn.inference.encoding import Encoded, encode_examples
 from theano_cwrnn.settings import Settings
-from theano_cwrnn.training.augmenting import drop_words, repeated, swap_affixes, swap_values
+from theano_cwrnn.training.augmenting import drop_words, swap_affixes, swap_values
 from theano_cwrnn.training.fitting import fit_vocabulary
 
 DEMO = load_corpus("demo")
@@ -42,25 +42,25 @@ def test_swapping_keeps_each_frame_and_fills_it_with_real_values_of_the_slot(rat
 
 
 def test_rare_words_are_hidden_most_and_keep_their_spelling():
-    examples, counts = repeated(EXAMPLES, 20), Counter(EXAMPLES.columns["words"].tolist())
+    examples, counts = Encoded.joined([EXAMPLES] * 20), Counter(EXAMPLES.columns["words"].tolist())
     dropped = drop_words(examples, VOCABULARY, 0.25, np.random.default_rng(0), 20)
     before, after = examples.columns["features"], dropped.columns["features"]
     hidden = after[:, 0] == VOCABULARY.words.index(UNKNOWN)
     seen = np.array([counts[word] for word in examples.columns["words"].tolist()])
     assert hidden[seen == 1].mean() == pytest.approx(0.25, abs=0.03)
     assert hidden[seen > 100].mean() < 0.01
-    assert np.array_equal(before[:, 1:], after[:, 1:])
+    assert np.array_equal(*(each[:, VOCABULARY.spelling_columns] for each in (before, after)))
 
 
 def test_only_hidden_words_borrow_affixes_and_only_from_each_other():
     rng = np.random.default_rng(0)
-    dropped = drop_words(repeated(EXAMPLES, 20), VOCABULARY, 0.25, rng, 20)
+    dropped = drop_words(Encoded.joined([EXAMPLES] * 20), VOCABULARY, 0.25, rng, 20)
     before = dropped.columns["features"]
     after = swap_affixes(dropped, VOCABULARY, 0.5, rng).columns["features"]
     hidden = before[:, 0] == VOCABULARY.words.index(UNKNOWN)
     assert np.array_equal(before[~hidden], after[~hidden])
     assert np.array_equal(before[:, :2], after[:, :2])
-    assert set(map(tuple, after[hidden, 2:])) <= set(map(tuple, before[hidden, 2:]))
+    assert set(map(tuple, after[hidden, 2:8])) <= set(map(tuple, before[hidden, 2:8]))
     assert (before != after).any(axis=1)[hidden].mean() == pytest.approx(0.48, abs=0.04)
 
 

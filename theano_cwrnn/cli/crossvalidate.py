@@ -39,6 +39,7 @@ def crossvalidate(
     values: options.Values = None,
     vectors: options.Vectors = None,
     classes: options.Classes = None,
+    heard: options.Heard = None,
     jobs: options.Jobs = None,
     as_json: options.Json = False,
     code: options.Code = None,
@@ -50,7 +51,7 @@ def crossvalidate(
     settings, corpus = Settings(model, recipe, **chosen), load_corpus(data, reading=reading)
     warn(corpus.remarks)
     require_trainable(corpus, settings)
-    sources = Sources(pretrained, vectors, values or (), classes, reading.encoding)
+    sources = Sources(pretrained, vectors, values or (), classes, heard, reading.encoding)
     with reading_sources(sources):
         prepared = sources.read(corpus, settings)
     announce(prepared, chosen)

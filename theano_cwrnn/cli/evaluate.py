@@ -11,6 +11,7 @@ from theano_cwrnn.cli import options
 from theano_cwrnn.cli.display import say, show, warn, working
 from theano_cwrnn.corpus import Reading
 from theano_cwrnn.corpus.loading import corpus_name, load_contents, split_of, title_of
+from theano_cwrnn.corpus.noise.heard_files import Heard
 from theano_cwrnn.corpus.noise.kinds import KINDS, noises_named
 from theano_cwrnn.corpus.survey import unseen_slots
 from theano_cwrnn.corpus.text_files import counted, read_lines
@@ -39,12 +40,16 @@ def evaluate(
     predictions: Predictions = None,
     out_of_scope: OutOfScope = None,
     noise: Noises = None,
+    heard: options.Heard = None,
     fold: options.Fold = 0,
     code: options.Code = None,
     *,
     reading: Reading,
 ) -> None:
-    """Score a tagger on a corpus's test split, or on whole files."""
+    """Score a tagger on a corpus's test split, or on whole files.
+
+    With --heard, it is scored on what the recogniser heard of those sentences.
+    """
     for option, path in (("--html", html), ("--predictions", predictions)):
         if path and path.exists():
             raise UserError(f"{path} exists. Choose another name for {option}.")
@@ -57,6 +62,7 @@ def evaluate(
     from theano_cwrnn.cli.score_tables import score_tables
     from theano_cwrnn.inference.evaluation import as_columns
     from theano_cwrnn.inference.thresholds import Confidences
+    from theano_cwrnn.inference.tokenising import Splitter
     from theano_cwrnn.tagger import Tagger
 
     tagger = Tagger.load(folder)
@@ -65,6 +71,10 @@ def evaluate(
     source = load_contents(data, fold=fold, reading=reading)
     sentences = split_of(source, "test", data)
     warn(source.remarks)
+    if heard:
+        found = Heard.read(heard, sentences, reading.encoding)
+        sentences = found.of(sentences, Splitter(tagger.vocabulary).words)
+        warn(found.remarks)
     if as_trained and (cut := sum(bool(sentence.glued) for sentence in sentences)):
         say(f"In {counted(cut, 'sentence')}, words are split where spans cut them, as in training.")
     warn(unseen_slots(sentences, title_of(data), tagger.vocabulary.labels))

@@ -37,6 +37,10 @@ Values = Annotated[
     list[Path] | None,
     Option(metavar="FILE", help="A list of slots' values, of slot,value. Repeatable."),
 ]
+Heard = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="A CSV of sentences of DATA, and what a speech recogniser heard."),
+]
 Classes = Annotated[Path | None, Option(help="A dialog model's word list, of class,phrase.")]
 Model = Annotated[str | None, Option(help=f"One of {', '.join(MODELS)}.")]
 Recipe = Annotated[str, Option(help=f"One of {', '.join(RECIPES)}.")]

@@ -35,6 +35,7 @@ def train(
     pretrained: options.Pretrained = None,
     values: options.Values = None,
     classes: options.Classes = None,
+    heard: options.Heard = None,
     vectors: options.Vectors = None,
     vectors_encoding: Annotated[str | None, Option(help="If it differs from --encoding.")] = None,
     fold: options.Fold = 0,
@@ -64,7 +65,7 @@ def train(
     from theano_cwrnn.training.runs import open_run
 
     sources = Sources(
-        pretrained, vectors, values or (), classes, reading.encoding, vectors_encoding
+        pretrained, vectors, values or (), classes, heard, reading.encoding, vectors_encoding
     )
     with reading_sources(sources):
         job = Job(corpus, settings, sources, device)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from theano_cwrnn.corpus.datasets.atis import load_atis
 from theano_cwrnn.corpus.datasets.atis_intents import load_atis_intents
+from theano_cwrnn.corpus.datasets.atis_recognised import load_atis_recognised
 from theano_cwrnn.corpus.datasets.clinc150 import load_clinc150
 from theano_cwrnn.corpus.datasets.conll2000 import load_conll2000
 from theano_cwrnn.corpus.datasets.demo import load_demo
@@ -29,6 +30,7 @@ Data = str | Path | Sequence[str | Path]  # a name, or one or more files and fol
 
 WITH_FOLDS = {"atis": load_atis, "atis-intents": load_atis_intents}
 WITHOUT_FOLDS = {
+    "atis-recognised": load_atis_recognised,
     "clinc150": load_clinc150,
     "conll2000": load_conll2000,
     "demo": load_demo,

@@ -28,6 +28,7 @@ class Sentence:
     glued: tuple[int, ...] = field(default=(), compare=False)
     # Each span's canonical value or None, if the file gives any.
     span_values: tuple[str | None, ...] = field(default=(), compare=False)
+    transcript: "Sentence | None" = None  # what was said, if the words are a speech recogniser's
 
     def __post_init__(self) -> None:
         if len(self.words) != len(self.labels):
@@ -36,6 +37,11 @@ class Sentence:
     @property
     def has_slots(self) -> bool:
         return any(label != "O" for label in self.labels)
+
+    @property
+    def said(self) -> "Sentence":
+        """Its transcript, or else itself."""
+        return self.transcript or self
 
     def apart(self, source: str) -> "Sentence":
         """With its dialogue named after its source, as two may each number theirs from one."""

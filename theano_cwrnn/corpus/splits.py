@@ -56,7 +56,8 @@ def _content(sentence: Sentence) -> tuple[object, ...]:
     turn = sentence.turn and (sentence.turn.dialogue, sentence.turn.number, sentence.turn.prompt)
     extras = (sentence.intent, turn, sentence.classes)
     # Runs resume by the fingerprint, so a field that a corpus lacks must not change it.
-    return (sentence.words, sentence.labels, *(extras if any(extras) else ()))
+    said = [sentence.transcript.words] if sentence.transcript else []
+    return (sentence.words, sentence.labels, *(extras if any(extras) else ()), *said)
 
 
 def repeating(split: Iterable[Sentence], train: Iterable[Sentence]) -> Split:

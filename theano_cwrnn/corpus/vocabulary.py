@@ -14,7 +14,10 @@ from numpy.typing import NDArray
 from theano_cwrnn.corpus.cuts import keeps_runs_whole, learn_cuts, mostly_characters
 from theano_cwrnn.corpus.history import History
 from theano_cwrnn.corpus.keywords import Keywords
+from theano_cwrnn.corpus.noise.disfluencies import Disfluencies
+from theano_cwrnn.corpus.noise.speller import Speller
 from theano_cwrnn.corpus.pretrained.table import MOST_PIECES, PieceTable
+from theano_cwrnn.corpus.remembered import Remembered
 from theano_cwrnn.corpus.sentence import Sentence
 from theano_cwrnn.corpus.spelling import LONGEST_AFFIXES, SPELLINGS_A_WORD, spellings
 from theano_cwrnn.corpus.values.gazetteer import UNLISTED, Gazetteer
@@ -26,7 +29,6 @@ UNKNOWN = "<UNK>"
 
 # In fewer tokens than this most words occur once, so a corpus cannot spare them.
 TINY_CORPUS = 1000
-MOST_REMEMBERED, LONGEST_REMEMBERED = 2**16, 100  # words, and characters in one
 
 NORMALISATIONS: dict[str, Callable[[str], str]] = {
     "none": lambda word: word,
@@ -38,20 +40,9 @@ _PARTS: dict[str, Callable[..., object]] = {
     "gazetteer": Gazetteer,
     "pretrained": PieceTable,
     "keywords": Keywords,
+    "speller": Speller,
+    "disfluencies": Disfluencies,
 }
-
-
-class _Remembered(dict[str, bytes]):
-    """A cache of bounded size, which answers a word that it has without running any Python."""
-
-    def __init__(self, work_out: Callable[[str], bytes]) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, word: str) -> bytes:
-        if len(self) >= MOST_REMEMBERED:
-            self.clear()
-        value = self._work_out(word)
-        return self.setdefault(word, value) if len(word) <= LONGEST_REMEMBERED else value
 
 
 @dataclass(frozen=True)
@@ -76,6 +67,8 @@ class Vocabulary:
     gazetteer: Gazetteer | None = field(default=None, hash=False)  # numbered after the spellings
     pretrained: PieceTable | None = None
     keywords: Keywords | None = None
+    speller: Speller | None = field(default=None, hash=False)
+    disfluencies: Disfluencies | None = field(default=None, hash=False)  # if they are passed over
 
     def __post_init__(self) -> None:
         if UNKNOWN not in self.words:
@@ -123,9 +116,19 @@ class Vocabulary:
         return slice(1, 1 + SPELLINGS_A_WORD * bool(self.spellings))
 
     @property
+    def meant_column(self) -> int:
+        """In `feature_ids`: the speller's, if there is one."""
+        return int(self.spelling_columns.stop)
+
+    @property
     def listing_column(self) -> int:
         """In `feature_ids`: the gazetteer's, if there is one."""
-        return int(self.spelling_columns.stop)
+        return self.meant_column + bool(self.speller)
+
+    @cached_property
+    def meant_ids(self) -> NDArray[np.int32]:
+        """For each word, what the speller would make of it if it were unknown."""
+        return np.array(list(map(self._meant, self.words)), np.int32)
 
     def splitting_as(self, sentences: Sequence[Sentence]) -> "Vocabulary":
         """With what its words alone do not show of how these training sentences were split."""
@@ -145,8 +148,8 @@ class Vocabulary:
     def feature_ids(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.int32]:
         """A row for each word, in which -1 stands for something unknown.
 
-        It has the word's id, and then any of: its spellings, its place in a listed value, and its
-        rows of the pretrained table.
+        It has the word's id, and then any of: its spellings, the word that an unknown one may be
+        a slip for, its place in a listed value, and its rows of the pretrained table.
         """
         joined = bytearray().join(map(self._features, chain.from_iterable(sentences)))
         listing = self.listing_column
@@ -182,6 +185,10 @@ class Vocabulary:
         """The word as it is if that is known, and else normalised."""
         return word if word in self._word_index else NORMALISATIONS[self.normalisation](word)
 
+    def _meant(self, form: str) -> int:
+        meant = self.speller and self.speller.meant(form)
+        return self._word_index[meant] if meant else -1
+
     @cached_property
     def _features(self) -> Callable[[str], bytes]:
         words = self._word_index
@@ -192,11 +199,12 @@ class Vocabulary:
             written = word if self.cased else form
             spelt = spellings(form, written) if ids else []
             row = [words.get(form, words[UNKNOWN]), *[ids.get(each, -1) for each in spelt]]
+            row += [-1 if form in words else self._meant(form)] if self.speller else []
             row += [UNLISTED] * bool(self.gazetteer)
             row += self.pretrained.pieces(written) if self.pretrained else []
             return array("i", row).tobytes()
 
-        return _Remembered(features).__getitem__
+        return Remembered(features).__getitem__
 
     @cached_property
     def _word_index(self) -> dict[str, int]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from theano_cwrnn.corpus import Turn
 from theano_cwrnn.corpus.history import History
 from theano_cwrnn.corpus.tokens import tokenise
-from theano_cwrnn.inference.tagged import Tagged, words_of
+from theano_cwrnn.inference.tagged import Tagged
 from theano_cwrnn.inference.tokenising import Splitter
 
 TagTurns = Callable[[Sequence[str], Sequence[Turn] | None], list[Tagged]]
@@ -41,7 +41,7 @@ class Dialogue:
 
     def _brings_news(self, history: History, text: str, turn: Turn) -> bool:
         said = {
-            "user": words_of(self._splitter.split(text)),
+            "user": self._splitter.words(text),
             "system": turn.prompt if history.hears_system else (),
         }
         before = len(self._heard)

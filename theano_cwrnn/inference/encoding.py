@@ -26,6 +26,12 @@ class Encoded:
     columns: dict[str, NDArray[Any]]
     spans: NDArray[np.int64]
 
+    @classmethod
+    def joined(cls, parts: Sequence["Encoded"]) -> "Encoded":
+        """One after the other."""
+        columns = {n: np.concatenate([part.columns[n] for part in parts]) for n in parts[0].columns}
+        return cls(columns, spans_of(np.concatenate([part.lengths for part in parts])))
+
     @property
     def lengths(self) -> NDArray[np.int64]:
         return self.spans[:, 1] - self.spans[:, 0]
@@ -67,6 +73,12 @@ class Encoded:
             start, end = self.spans[first, 0], self.spans[last - 1, 1]
             columns = {name: column[start:end] for name, column in self.columns.items()}
             yield Encoded(columns, self.spans[first:last] - start)
+
+    def only(self, wanted: NDArray[np.bool_]) -> "Encoded":
+        """Some of the sentences."""
+        rows = np.repeat(wanted, self.lengths)
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        return Encoded(columns, spans_of(self.lengths[wanted]))
 
     def shuffled(self, rng: np.random.Generator) -> "Encoded":
         """The spans in a random order."""

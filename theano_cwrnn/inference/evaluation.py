@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,27 +11,38 @@ from theano_cwrnn.corpus import Sentence
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2
 from theano_cwrnn.inference.tagged import Prediction, chunks
 
+_Value = tuple[int, str, str]  # its sentence's number, its slot and its text
+
 
 @dataclass(frozen=True)
 class Score(conlleval.Score):
-    """Where data and model have intents: the percentages of right ones, and of right sentences."""
+    """Where data and model have intents: the percentages of right ones, and of right sentences.
+
+    On a speech recogniser's output, ``exact_value_f1`` counts a span only if it has the words that
+    were said.
+    """
 
     intent_accuracy: float | None = None
     sentence_accuracy: float | None = None
     intents: Mapping[str, conlleval.Counts] = field(default_factory=dict, hash=False)
+    exact_value_f1: float | None = None
 
     def as_dict(self) -> dict[str, Any]:
         extra = {name: getattr(self, name) for name in ("intent_accuracy", "sentence_accuracy")}
         extra["intents"] = {name: counts.as_dict() for name, counts in self.intents.items()}
-        return super().as_dict() | ({} if self.intent_accuracy is None else extra)
+        exact = {} if self.exact_value_f1 is None else {"exact_value_f1": self.exact_value_f1}
+        return super().as_dict() | exact | ({} if self.intent_accuracy is None else extra)
 
     def report(self) -> str:
+        spans = super().report()
+        if self.exact_value_f1 is not None:
+            spans += f"F1 of the exact values that were said: {self.exact_value_f1:6.2f}\n"
         if self.intent_accuracy is None:
-            return super().report()
+            return spans
         if not any(counts.gold for counts in self.types.values()):  # so an F1 would mean nothing
             return f"intent accuracy: {self.intent_accuracy:6.2f}%\n"
         return (
-            f"{super().report()}intent accuracy: {self.intent_accuracy:6.2f}%; "
+            f"{spans}intent accuracy: {self.intent_accuracy:6.2f}%; "
             f"whole-sentence accuracy: {self.sentence_accuracy:6.2f}%\n"
         )
 
@@ -62,16 +73,17 @@ class Evaluation:
     @cached_property
     def score(self) -> Score:
         """Intents are scored on the sentences that have one."""
-        score = conlleval.score([sentence.labels for sentence in self.sentences], self.labels)
+        spans = conlleval.score([sentence.labels for sentence in self.sentences], self.labels)
+        score = Score(**vars(spans), exact_value_f1=self._exact_value_f1())
         pairs = zip(self.sentences, self.predictions, strict=True)
         asked = [(sentence, found) for sentence, found in pairs if sentence.intent and found.intent]
         if not asked:
-            return Score(**vars(score))
+            return score
         intents = [(str(sentence.intent), str(found.intent)) for sentence, found in asked]
         gold, predicted = map(Counter, zip(*intents, strict=True))
         right = Counter(name for name, guess in intents if name == guess)
-        return Score(
-            **vars(score),
+        return replace(
+            score,
             intent_accuracy=100 * right.total() / len(asked),
             sentence_accuracy=100 * sum(not any(confusions(*pair)) for pair in asked) / len(asked),
             intents={
@@ -79,6 +91,20 @@ class Evaluation:
                 for n in sorted(gold | predicted)
             },
         )
+
+    def _exact_value_f1(self) -> float | None:
+        if not any(sentence.transcript for sentence in self.sentences):
+            return None
+        said, found = Counter[_Value](), Counter[_Value]()
+        for i, (sentence, labels) in enumerate(zip(self.sentences, self.labels, strict=True)):
+            said.update(_values(i, sentence.said.words, sentence.said.labels))
+            found.update(_values(i, sentence.words, labels))
+        return conlleval.Counts((said & found).total(), found.total(), said.total()).f1
+
+
+def _values(number: int, words: Sequence[str], labels: Sequence[str]) -> Iterator[_Value]:
+    for slot, start, end in chunks(labels):
+        yield number, slot, " ".join(words[start:end]).casefold()
 
 
 def confusions(sentence: Sentence, prediction: Prediction) -> Iterator[Confusion]:

@@ -17,6 +17,7 @@ from theano_cwrnn.inference.calibration import Calibration
 from theano_cwrnn.inference.dialogue import Dialogue
 from theano_cwrnn.inference.encoding import Encoded, encode
 from theano_cwrnn.inference.evaluation import Evaluation, Score
+from theano_cwrnn.inference.fluent import Fluent
 from theano_cwrnn.inference.intents import choose_intents
 from theano_cwrnn.inference.limits import check_line, check_words, line_batches
 from theano_cwrnn.inference.tagged import Prediction, Tagged, words_of
@@ -71,14 +72,17 @@ class Predictor:
 
     def predict(self, sentences: Words, turns: Turns = None) -> list[Sequence[str]]:
         """A label for each word of each sentence. Only a dialog-aware model reads the turns."""
-        encoded = self._encode(sentences, turns)
-        return _labels(self._runtime.tag(encoded), encoded, self.vocabulary)
+        fluent, encoded = self._encode(sentences, turns)
+        rows = _labels(self._runtime.tag(encoded), encoded, self.vocabulary)
+        return fluent.labels(rows, self._scheme)
 
     def analyse(self, sentences: Words, turns: Turns = None) -> list[Prediction]:
         """`predict`, with probabilities and intents."""
-        encoded = self._encode(sentences, turns)
-        own = predictions_of(self._runtime.read(encoded), encoded, self.vocabulary)
-        return self.calibration.applied(own, encoded, self.vocabulary) if self.calibration else own
+        fluent, encoded = self._encode(sentences, turns)
+        found = predictions_of(self._runtime.read(encoded), encoded, self.vocabulary)
+        if self.calibration:
+            found = self.calibration.applied(found, encoded, self.vocabulary)
+        return fluent.predictions(found, self._scheme)
 
     def score(self, data: Examples | Corpus | str | Path) -> Score:
         """Score as ``conlleval`` does: on labelled sentences, a file, or a corpus's test split."""
@@ -120,13 +124,14 @@ class Predictor:
         if threshold:
             predictions = [each.declining(threshold, self._scheme) for each in predictions]
         lines = zip(texts, tokens, predictions, strict=True)
-        return [Tagged.of(*each, self._scheme, self.vocabulary.values) for each in lines]
+        return [Tagged.of(*each, self._scheme, self.vocabulary) for each in lines]
 
-    def _encode(self, sentences: Words, turns: Turns) -> Encoded:
+    def _encode(self, sentences: Words, turns: Turns) -> tuple[Fluent, Encoded]:
         if not all(map(are_strings, sentences := list(sentences))):
             raise UserError('Give a list of sentences, each a list of words: [["to", "boston"]].')
         check_words(sentences)
-        return encode(sentences, self.vocabulary, turns)
+        fluent = Fluent(sentences, self.vocabulary)
+        return fluent, encode(fluent.sentences, self.vocabulary, turns)
 
 
 def predictions_of(

@@ -1,12 +1,14 @@
 """What a tagger says of raw text, in the text's own terms."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from theano_cwrnn.corpus import Vocabulary
+from theano_cwrnn.corpus.noise.disfluencies import Disfluency
 from theano_cwrnn.corpus.schemes import SCHEMES, from_iob2, to_iob2
-from theano_cwrnn.corpus.values.known import KnownValues
 from theano_cwrnn.inference.tokenising import Token
+from theano_cwrnn.inference.values import value_of
 
 
 class ScoredChunk(NamedTuple):
@@ -27,6 +29,8 @@ class Prediction:
     intent: str | None = None
     intent_confidence: float | None = None
     calibrated_chunks: Sequence[ScoredChunk] | None = None
+    # The words that the network was not shown, by their places.
+    passed_over: Mapping[int, Disfluency] = field(default_factory=dict, hash=False)
 
     @property
     def scored_chunks(self) -> Sequence[ScoredChunk]:
@@ -51,7 +55,10 @@ class Prediction:
 
 @dataclass(frozen=True)
 class Span:
-    """A slot's ``text``, at ``start:end`` of the line. Its ``value`` differs if it is a synonym."""
+    """A slot's ``text``, at ``start:end`` of the line.
+
+    Its ``value`` leaves out fillers, and is the canonical one of a synonym.
+    """
 
     slot: str
     text: str
@@ -74,14 +81,26 @@ class Tagged:
 
     @classmethod
     def of(
-        cls, text: str, tokens: list[Token], prediction: Prediction, scheme: str, known: KnownValues
+        cls,
+        text: str,
+        tokens: list[Token],
+        prediction: Prediction,
+        scheme: str,
+        vocabulary: Vocabulary,
     ) -> "Tagged":
-        """The prediction is for the tokens that the network was shown."""
+        """The prediction is for the tokens that have a word."""
         shown = [token for token in tokens if token.word is not None]
-        spans = []
+        spans, known = [], vocabulary.disfluencies
+        is_marked = known and not known.marker_words.isdisjoint(
+            text.lower().replace(",", " ").split()
+        )
+        is_plain = not (is_marked or prediction.passed_over or vocabulary.values.synonyms)
         for slot, first, last, confidence in prediction.scored_chunks:
             marked = text[(start := shown[first].start) : (end := shown[last - 1].end)]
-            value = known.canonical(slot, marked) if known.synonyms else marked
+            value = marked
+            if not is_plain:
+                words = [(shown[i], prediction.passed_over.get(i)) for i in range(first, last)]
+                value = value_of(slot, text, words, vocabulary)
             spans.append(Span(slot, marked, start, end, confidence, value))
         labels = list(prediction.labels)
         if len(shown) < len(tokens):

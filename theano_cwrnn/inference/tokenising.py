@@ -71,6 +71,10 @@ class Splitter:
                 tokens.append(Token(offset + start, offset + end, word))
         return tokens
 
+    def words(self, text: str) -> list[str]:
+        """Those that the network would read."""
+        return [token.word for token in self.split(text) if token.word is not None]
+
     def _split_piece(self, piece: str) -> list[Token]:
         bounds, tokens, first = self._smallest_tokens(piece), [], 0
         while first < len(bounds):

@@ -36,7 +36,7 @@ def into_folds(sentences: Split, folds: int) -> list[Split]:
     """A dialogue stays in one fold, and so do a sentence's repeats. Intents are spread evenly."""
     units = defaultdict[Hashable, list[Sentence]](list)
     for s in sentences:
-        units[s.turn.dialogue if s.turn else tuple(map(str.casefold, s.words))].append(s)
+        units[s.turn.dialogue if s.turn else tuple(map(str.casefold, s.said.words))].append(s)
     if len(units) < folds:
         kind = "dialogue" if sentences[0].turn else "different sentence"
         raise UserError(

@@ -95,7 +95,7 @@ _SLIDES = Recipe(
 )
 _TUNED = replace(
     _SLIDES,
-    revision=4,
+    revision=5,
     keyword_weights=(40.0, 20.0),
     rates={**_SLIDES.rates, "adam": Rate(0.004, 100)},
     schedule=Planned(warm_up=200),
@@ -112,6 +112,7 @@ _TUNED = replace(
         "dropout": 0.35,
         "spelling_dropout": 0.15,
         "swap_rate": 0.4,
+        "noise_rate": 0.2,
         "averaging": 0.7,
         "intent_weight": 0.2,
     },

@@ -16,6 +16,7 @@ STUDIES = [
     Study("theano_cwrnn.studies.slides"),
     Study("theano_cwrnn.studies.default"),
     Study("theano_cwrnn.studies.few_examples"),
+    Study("theano_cwrnn.studies.noise"),
 ]
 LEAD = (
     "What the publications claim, and our own questions about it, each judged by the rule beside "

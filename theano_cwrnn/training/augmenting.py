@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from theano_cwrnn.corpus import Vocabulary
 from theano_cwrnn.corpus.values.gazetteer import UNLISTED
-from theano_cwrnn.inference.encoding import Encoded, spans_of
+from theano_cwrnn.inference.encoding import Encoded
 from theano_cwrnn.settings import Settings
 
 SWAPPED_AFFIXES, SWAPPED_FROM_LISTS, DROPPED_LISTINGS = 0.5, 0.5, 0.3
@@ -20,8 +20,7 @@ def augmented(
     rng: np.random.Generator,
     listed: Encoded | None = None,
 ) -> Encoded:
-    """The examples so many times over, changed as the settings ask."""
-    examples = repeated(examples, passes) if passes > 1 else examples
+    """The examples, which are the corpus so many times over, changed as the settings ask."""
     if settings.swap_rate:
         examples = swap_values(examples, vocabulary, settings.swap_rate, rng, listed)
     if vocabulary.gazetteer:
@@ -32,12 +31,6 @@ def augmented(
         examples = swap_affixes(examples, vocabulary, SWAPPED_AFFIXES, rng)
         examples = drop_spellings(examples, vocabulary, settings.spelling_dropout, rng)
     return examples
-
-
-def repeated(examples: Encoded, times: int) -> Encoded:
-    """The sentences over again."""
-    columns = {name: np.concatenate([column] * times) for name, column in examples.columns.items()}
-    return Encoded(columns, spans_of(np.tile(np.diff(examples.spans).ravel(), times)))
 
 
 def swap_values(
@@ -103,6 +96,9 @@ def drop_words(
     counts = np.bincount(words)[words] / times
     hidden = rng.random(len(words)) < rate / (rate + (1 - rate) * counts)
     features[hidden, 0] = vocabulary.unknown_id
+    if vocabulary.speller:  # a new name may also be a letter away from a known word
+        known = hidden & (words != vocabulary.unknown_id)
+        features[known, vocabulary.meant_column] = vocabulary.meant_ids[words[known]]
     changed = {"features": features, "words": features[:, 0].copy()}
     return Encoded(examples.columns | changed, examples.spans)
 

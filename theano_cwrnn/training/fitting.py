@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary
 from theano_cwrnn.corpus.history import History
 from theano_cwrnn.corpus.keywords import Keywords
+from theano_cwrnn.corpus.noise.disfluencies import Disfluencies
+from theano_cwrnn.corpus.noise.speller import Speller
 from theano_cwrnn.corpus.schemes import detect_scheme, to_iob2
 from theano_cwrnn.corpus.spelling import shared_spellings
 from theano_cwrnn.corpus.values.gazetteer import Gazetteer
@@ -17,6 +20,7 @@ from theano_cwrnn.corpus.word_classes import WordClasses
 from theano_cwrnn.inference.encoding import encode
 from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings
+from theano_cwrnn.training.noising import added_words, adds_noise
 
 # With fewer capitalised words than this, capitals are slips, and typed text is lowered to match.
 CASED_SHARE = 0.01
@@ -38,7 +42,7 @@ def fit_vocabulary(settings: Settings, given: Vocabulary, train: Sequence[Senten
     """A user's word classes are kept. Without them, the training sentences give some."""
     is_own = RECIPES[settings.recipe].own_vocabulary
     if is_own:
-        fitted = _every_word(given, train)
+        fitted = _every_word(given, train, settings)
     elif settings.refit and given.normalisation != "atis":  # whose vocabulary covers all folds
         fitted = Vocabulary.from_training(train)
     else:
@@ -46,12 +50,21 @@ def fit_vocabulary(settings: Settings, given: Vocabulary, train: Sequence[Senten
     synonyms = KnownValues(synonyms=given.values.synonyms)
     fitted = replace(fitted.splitting_as(train), values=synonyms, pretrained=given.pretrained)
     lists = usable_lists(settings, given.values, train)
-    if is_own or lists or settings.swap_rate or settings.composition.head.needs_iob2:
-        fitted = _with_iob2_labels(fitted, train, lists)
+    needs_iob2 = settings.swap_rate or adds_noise(settings) or settings.composition.head.needs_iob2
+    if is_own or lists or needs_iob2:
+        fitted = _with_iob2_labels(fitted, train, lists, settings.spoken)
     if settings.spelling:
         fitted = _with_spellings(fitted, train)
     if lists:
         fitted = replace(fitted, gazetteer=Gazetteer.of(each.keys for each in lists))
+    if adds_noise(settings):
+        synonymous = (chain(table, table.values()) for table in given.values.synonyms.values())
+        listed = chain(*given.values.lists.values(), *synonymous)
+        said = [sentence for sentence in train if not sentence.transcript]
+        fitted = replace(fitted, disfluencies=Disfluencies.fit(said, listed))
+    if adds_noise(settings) and settings.spelling:
+        forms = (fitted.form(word) for sentence in said for word in sentence.words)
+        fitted = replace(fitted, speller=Speller.fit(filter(fitted.knows, forms)))
     if settings.intent_weight:
         fitted = replace(fitted, intents=tuple(sorted({s.intent for s in train if s.intent})))
     if len(fitted.intents) > 1 and (weights := RECIPES[settings.recipe].keyword_weights):
@@ -71,20 +84,23 @@ def usable_lists(
     return [each for each in lists_for_slots(known, train) if each.slots and settings.spelling]
 
 
-def _every_word(given: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
+def _every_word(given: Vocabulary, train: Sequence[Sentence], settings: Settings) -> Vocabulary:
     as_atis = given.normalisation == "atis"
-    words = {word for sentence in train for word in sentence.words} - {UNKNOWN}
+    tokens = [word for sentence in train for word in sentence.words]
+    words = {*tokens, *added_words(settings, tokens)} - {UNKNOWN}
     forms = words if as_atis else map(str.lower, words)
     return Vocabulary(tuple(sorted({UNKNOWN, *forms})), (), "atis" if as_atis else "lower")
 
 
 def _with_iob2_labels(
-    vocabulary: Vocabulary, train: Sequence[Sentence], lists: Sequence[SlotList]
+    vocabulary: Vocabulary, train: Sequence[Sentence], lists: Sequence[SlotList], is_spoken: bool
 ) -> Vocabulary:
     rows = [sentence.labels for sentence in train]
     labels = {label for row in set(rows) for label in to_iob2(row)} - {"O"}
     # A listed value may have several words, though no example has.
     labels |= {f"I-{slot}" if slot else "I" for each in lists for slot in each.slots}
+    if is_spoken:  # so may one that a recogniser has split
+        labels |= {f"I{label[1:]}" for label in labels}
     return replace(vocabulary, labels=("O", *sorted(labels)), scheme=detect_scheme(rows))
 
 

@@ -54,10 +54,12 @@ class Job:
         )
 
     def as_in_format_2(self) -> None:
-        """To resume its checkpoints, which read no lists and kept no table of ``--vectors``."""
+        """To resume its checkpoints, which had no lists, no noise and no table of ``--vectors``."""
         if not (self.sources.pretrained or self.sources.values):
             vocabulary = replace(self.corpus.vocabulary, values=KnownValues(), pretrained=None)
-            self._start(replace(self.prepared, corpus=replace(self.corpus, vocabulary=vocabulary)))
+            corpus = replace(self.corpus, vocabulary=vocabulary)
+            settings = Settings.from_dict({**self.settings.given})
+            self._start(replace(self.prepared, corpus=corpus, settings=settings))
 
     def _start(self, prepared: Prepared) -> None:
         self.prepared, self.corpus, self.settings = prepared, prepared.corpus, prepared.settings

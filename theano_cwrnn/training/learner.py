@@ -21,6 +21,7 @@ from theano_cwrnn.training.augmenting import augmented
 from theano_cwrnn.training.engine import Engine
 from theano_cwrnn.training.fitting import fit_vocabulary, usable_lists
 from theano_cwrnn.training.listed_values import listed_values
+from theano_cwrnn.training.noising import Noiser, adds_noise
 from theano_cwrnn.training.stages import first_stage_epochs, of_this_stage
 from theano_cwrnn.training.word_updates import MOST_WORDS, UNLABELLED, updates_by_word, word_by_word
 
@@ -54,6 +55,7 @@ class Learner:
         self.engine = Engine(self.network, compiler=compiler)
         self.examples = encode_examples(sentences, vocabulary)
         self._listed = listed_values(lists, vocabulary) if lists else None
+        self._noiser = Noiser(sentences, settings, vocabulary) if adds_noise(settings) else None
         self.engine.check_lengths(self.examples)
         if updates_by_word(settings):
             check_lengths(self.examples, MOST_WORDS, "an update for each word")
@@ -78,8 +80,11 @@ class Learner:
 
     def steps(self, epoch: int, member: int = 0) -> Encoded:
         """An epoch, as a span for each step, with its noise."""
-        rng, examples = self._random(epoch, member), self.examples
-        passes = self.schedule.passes(len(examples.spans), len(examples.columns["words"]))
+        rng, clean, noiser = self._random(epoch, member), self.examples, self._noiser
+        passes = self.schedule.passes(len(clean.spans), len(clean.columns["words"]))
+        examples = Encoded.joined(
+            [noiser.one_pass(clean, rng) if noiser else clean for _ in range(passes)]
+        )
         steps = augmented(examples, passes, self.settings, self.vocabulary, rng, self._listed)
         steps = steps.shuffled(rng)
         if updates_by_word(self.settings):

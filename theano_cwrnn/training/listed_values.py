@@ -9,7 +9,6 @@ import numpy as np
 from theano_cwrnn.corpus import Vocabulary
 from theano_cwrnn.corpus.values.matching import SlotList
 from theano_cwrnn.inference.encoding import Encoded, encode
-from theano_cwrnn.inference.tagged import words_of
 from theano_cwrnn.inference.tokenising import Splitter
 
 MOST_SWAPPED = 5000  # values of one list. The gazetteer still finds them all
@@ -17,10 +16,10 @@ MOST_SWAPPED = 5000  # values of one list. The gazetteer still finds them all
 
 def listed_values(lists: Sequence[SlotList], vocabulary: Vocabulary) -> Encoded | None:
     """Each as a sentence, split as tagging would split it. Its words all have its slot's B."""
-    split, values, openings = Splitter(vocabulary).split, [], []
+    split, values, openings = Splitter(vocabulary).words, [], []
     for each in lists:
         drawn = random.Random(0).sample(each.values, min(len(each.values), MOST_SWAPPED))
-        phrases = [words for value in drawn if (words := words_of(split(value)))]
+        phrases = [words for value in drawn if (words := split(value))]
         for slot in each.slots:
             values += phrases
             openings += [f"B-{slot}" if slot else "B"] * len(phrases)

@@ -83,6 +83,7 @@ class Run:
         if saved["format_version"] < 3:
             self.job.as_in_format_2()
             self.config["fingerprint"] = self.job.corpus.fingerprint
+            self.config["settings"] = self.job.settings.to_dict()
         now = self.job.settings.to_dict()
         before = Settings.from_dict(saved["settings"]).to_dict()
         changes = [f"{name} {before[name]}" for name in before if now.get(name) != before[name]]

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from theano_cwrnn.corpus import UNKNOWN, Corpus
 from theano_cwrnn.corpus.class_lists import with_classes
+from theano_cwrnn.corpus.noise.heard_files import Heard
 from theano_cwrnn.corpus.pretrained.hub import read_model
 from theano_cwrnn.corpus.pretrained.table import PieceTable
 from theano_cwrnn.corpus.pretrained.text_vectors import Vector, coverage, read_vectors
 from theano_cwrnn.corpus.values.files import with_values
 from theano_cwrnn.corpus.values.matching import lists_for_slots
 from theano_cwrnn.errors import UserError
+from theano_cwrnn.inference.tokenising import Splitter
 from theano_cwrnn.settings import Settings, models_with
 from theano_cwrnn.training.fitting import fit_vocabulary, for_saving, training_sentences
 
@@ -34,12 +36,16 @@ class Prepared:
 
 @dataclass(frozen=True)
 class Sources:
-    """A Hugging Face model, a text file of word vectors, files of values, and a word list."""
+    """A Hugging Face model, a text file of word vectors, files of values, and a word list.
+
+    ``heard`` is a file of what a speech recogniser made of the corpus's sentences.
+    """
 
     pretrained: str | Path | None = None
     vectors: str | Path | None = None
     values: Sequence[str | Path] = ()
     classes: str | Path | None = None
+    heard: str | Path | None = None
     encoding: str = "utf-8"
     vectors_encoding: str | None = None  # if it differs
 
@@ -52,6 +58,9 @@ class Sources:
             )
         corpus = with_classes(corpus, self.classes, self.encoding) if self.classes else corpus
         corpus = with_values(replace(corpus, remarks=()), self.values, self.encoding)
+        if self.heard:
+            corpus = _with_heard(corpus, settings, Path(self.heard), self.encoding)
+            settings = settings.replace(spoken=settings.given.get("spoken", True))
         prepared = Prepared(
             corpus, settings, remarks=[*corpus.remarks, *_on_lists(corpus, settings)]
         )
@@ -84,6 +93,17 @@ def fingerprint(embeddings: Mapping[str, Vector]) -> str:
     """Changes with the vectors that are used, and not with their file's name."""
     parts = (word.encode() + vector.tobytes() for word, vector in embeddings.items())
     return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+
+
+def _with_heard(corpus: Corpus, settings: Settings, path: Path, encoding: str) -> Corpus:
+    """What was heard of a sentence goes to that sentence's split."""
+    heard = Heard.read(path, (*corpus.train, *corpus.valid), encoding)
+    split = Splitter(fit_vocabulary(settings, corpus.vocabulary, corpus.train)).words
+    train, valid = (
+        (*said, *(sentence for sentence in heard.of(said, split) if sentence.words))
+        for said in (corpus.train, corpus.valid)
+    )
+    return replace(corpus, train=train, valid=valid, remarks=(*corpus.remarks, *heard.remarks))
 
 
 def _on_lists(corpus: Corpus, settings: Settings) -> list[str]:

@@ -5,10 +5,12 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from conlleval import Scorer, spans
 from theano_cwrnn.corpus import Sentence, Vocabulary
-from theano_cwrnn.inference.encoding import encode_inputs
+from theano_cwrnn.inference.encoding import encode
+from theano_cwrnn.inference.fluent import Fluent
 from theano_cwrnn.inference.intents import choose_intents
 from theano_cwrnn.inference.model_file import Weights
 from theano_cwrnn.training.engine import Engine
@@ -26,12 +28,16 @@ class ScoringSet:
     """Labelled sentences, ready to be scored again and again."""
 
     def __init__(self, sentences: Sequence[Sentence], vocabulary: Vocabulary) -> None:
-        self.encoded, self._vocabulary = encode_inputs(sentences, vocabulary), vocabulary
+        self._fluent = Fluent([sentence.words for sentence in sentences], vocabulary)
+        turns, self._vocabulary = [sentence.turn for sentence in sentences], vocabulary
+        self.encoded = encode(self._fluent.sentences, vocabulary, turns)
         gold = list(chain.from_iterable(sentence.labels for sentence in sentences))
         # Labels and intents that training never saw still count against the model.
-        ids = {label: i for i, label in enumerate(dict.fromkeys([*vocabulary.labels, *gold]))}
-        lengths = np.diff(self.encoded.spans).ravel()
-        self._f1 = Scorer(list(ids), np.array([ids[label] for label in gold]), lengths).f1
+        repeats = (f"I{label[1:]}" for label in vocabulary.labels if label[0] == "B")
+        names = dict.fromkeys([*vocabulary.labels, *gold, *repeats])
+        self._ids = ids = {label: i for i, label in enumerate(names)}
+        lengths = np.array([len(sentence.words) for sentence in sentences], np.int64)
+        self._scorer = Scorer(list(ids), np.array([ids[label] for label in gold]), lengths)
         self.chunks = len(spans(gold))
 
         # With one intent there is nothing to tell apart.
@@ -57,3 +63,10 @@ class ScoringSet:
         f1, right = self._f1(labels), 100 * (intents[self._asked] == self.intents)
         overall = (f1 * self.chunks + right.sum()) / self.answers
         return Scores(f1, float(right.mean()), float(overall))
+
+    def _f1(self, labels: NDArray[np.int64]) -> float:
+        if self._fluent.passed_over:
+            rows = self.encoded.cut([self._vocabulary.labels[i] for i in labels.tolist()])
+            said = chain.from_iterable(self._fluent.labels(rows, "IOB2"))
+            labels = np.array([self._ids[label] for label in said])
+        return self._scorer.f1(labels)

@@ -22,11 +22,10 @@ _BEFORE_CLITIC = re.compile(r"(?<=\w)(?='[a-z]+$)")
 def load_atis_intents(fold: int) -> Corpus:
     """Words, labels and splits are those of ``atis``, so that scores compare."""
     atis = load_atis(fold)
-    files = (fetch("atis-text", Mirror(f"{FOLDER}/{name}", each)) for name, each in SHA256.items())
     intents = {
         tuple(_as_in_atis(sentence.words, atis.vocabulary)): sentence.intent
-        for file in files
-        for sentence in read_file(file).sentences
+        for split in read_atis_text()
+        for sentence in split
     }
 
     def joined(split: Split) -> Split:
@@ -34,6 +33,12 @@ def load_atis_intents(fold: int) -> Corpus:
 
     train, valid, test = map(joined, (atis.train, atis.valid, atis.test))
     return replace(atis, name="atis-intents", train=train, valid=valid, test=test)
+
+
+def read_atis_text() -> list[Split]:
+    """The two files of training sentences, and then the test sentences."""
+    files = (fetch("atis-text", Mirror(f"{FOLDER}/{name}", each)) for name, each in SHA256.items())
+    return [read_file(file).sentences for file in files]
 
 
 def _as_in_atis(words: tuple[str, ...], vocabulary: Vocabulary) -> Iterator[str]:

@@ -4,11 +4,10 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
-from conlleval import spans
-from theano_cwrnn.corpus.noise.edits import Editor, Word, Words
+from theano_cwrnn.corpus.noise.edits import Editor, Lexicon
+from theano_cwrnn.corpus.noise.words import Words, labelled, with_spans
 from theano_cwrnn.corpus.sentence import Sentence
 from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.corpus.text_files import excerpt
@@ -22,7 +21,9 @@ class Kind(NamedTuple):
 
 KINDS = {
     "fillers": Kind(Editor.fillers, 0.1),
+    "markers": Kind(Editor.markers, 0.1),
     "repeats": Kind(Editor.repeats, 0.1),
+    "stray-words": Kind(Editor.stray_words, 0.1),
     "false-starts": Kind(Editor.false_starts, 0.1),
     "side-speech": Kind(Editor.side_speech, 0.5),
     "slips": Kind(Editor.slips, 0.1),
@@ -39,12 +40,17 @@ class Noise:
     kind: str
     rate: float
 
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.rate:g}"
+
     def added_to(self, sentences: Sequence[Sentence], seed: int = 0) -> Split:
         """The same seed gives the same copies. Their labels are IOB2, and none loses every word."""
-        clean = list(map(_with_spans, sentences))
-        editor, edit = Editor(clean, random.Random(seed)), KINDS[self.kind].edit
-        noisy = (words and (edit(editor, words, self.rate) or words) for words in clean)
-        return tuple(map(_labelled, noisy, sentences))
+        clean = list(map(with_spans, sentences))
+        editor = Editor(Lexicon(clean), random.Random(seed))
+        return tuple(map(labelled, (self.edit(editor, words) for words in clean), sentences))
+
+    def edit(self, editor: Editor, words: Words) -> Words:
+        return words and (KINDS[self.kind].edit(editor, words, self.rate) or words)
 
 
 def noises_named(options: Iterable[str]) -> list[Noise]:
@@ -71,17 +77,3 @@ def _rate(typed: str) -> float:
     raise UserError(
         f"The rate of noise is {excerpt(typed)}. Give a share from 0 to 1, such as 0.2."
     )
-
-
-def _with_spans(sentence: Sentence) -> Words:
-    owners = {i: span for span in spans(sentence.labels) for i in range(span.start, span.end)}
-    return [Word(text, owners.get(i)) for i, text in enumerate(sentence.words)]
-
-
-def _labelled(words: Words, clean: Sentence) -> Sentence:
-    labels: list[str] = []
-    for span, run in groupby(words, lambda word: word.span):
-        prefixes = ("I" if place else "B" for place, _ in enumerate(run))
-        labels += ("O" if not span else f"{p}-{span.type}" if span.type else p for p in prefixes)
-    texts = tuple(word.text for word in words)
-    return Sentence(texts, tuple(labels), clean.file, clean.line, clean.intent, clean.turn)

@@ -7,7 +7,7 @@ from itertools import chain
 from conlleval import Counts, sentence_counts
 from theano_cwrnn.backend.compiling import compiler_for
 from theano_cwrnn.inference.evaluation import as_columns
-from theano_cwrnn.lab.trials.trial import Outcome, Trial
+from theano_cwrnn.lab.trials.trial import Outcome, Trial, other_f1s
 from theano_cwrnn.network.compiled import Compiler
 from theano_cwrnn.tagger import Tagger
 from theano_cwrnn.training.loop import Trainer
@@ -50,7 +50,7 @@ def _write_down(trial: Trial, tagger: Tagger, progress: Progress, observed: list
         valid_score=progress.best.valid_score,
         loss_curve=[float(f"{epoch.loss:.4g}") for epoch in history],
         valid_curve=[round(epoch.valid_f1, 2) for epoch in history],
-        other_f1={name: tagger.score(test).f1 for name, test in trial.other_tests.items()},
+        other_f1=other_f1s(trial.other_tests, tagger.score),
     )
     if not corpus.test:
         return Outcome(record)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from theano_cwrnn.backend.devices import CPU, library_on
 from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.errors import DivergedError
+from theano_cwrnn.inference.evaluation import Score
 from theano_cwrnn.lab.trials.records import Record
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.sources import fingerprint
@@ -77,3 +78,17 @@ class Outcome:
 
     record: Record
     predictions: str = ""
+
+
+def other_f1s(tests: Mapping[str, Split], score: Callable[[Split], Score]) -> dict[str, float]:
+    """By the test's name. A speech recogniser's output has a second F1."""
+    found = {}
+    for name, own in ((name, score(test)) for name, test in tests.items()):
+        found[name] = own.f1
+        if own.exact_value_f1 is not None:
+            found[exact_values_of(name)] = own.exact_value_f1
+    return found
+
+
+def exact_values_of(test: str) -> str:
+    return f"{test}, exact values"

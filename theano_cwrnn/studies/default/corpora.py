@@ -3,13 +3,11 @@
 It reads validation data only, so any change of a default may be tried against it.
 """
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 
-from theano_cwrnn.corpus import Corpus, spelling
+from theano_cwrnn.corpus import Corpus
 from theano_cwrnn.files import blaming, write_json
 from theano_cwrnn.lab.experiment import Experiment, GroupedPlan
 from theano_cwrnn.lab.keys import Key, by_group
@@ -54,7 +52,7 @@ def peer_scores(corpora: Sequence[Corpus], experiment: Experiment) -> PeerScores
 
     blind = [corpus.for_validation() for corpus in corpora]
     folder = experiment.folder / "crfsuite"
-    paths = {corpus.name: folder / f"{_peer_name(corpus)}.json" for corpus in blind}
+    paths = {corpus.name: folder / f"{crfsuite.run_name(corpus)}.json" for corpus in blind}
     if waiting := [corpus for corpus in blind if not paths[corpus.name].exists()]:
         experiment.say(f"Training CRFsuite on {', '.join(corpus.name for corpus in waiting)}.")
         calls = (delayed(_keep_peer_score)(corpus, paths[corpus.name]) for corpus in waiting)
@@ -100,13 +98,6 @@ def faults(runs: GroupedRuns, peer: PeerScores) -> Iterator[str]:
 def final_f1s(records: Sequence[Record]) -> list[float]:
     """The last epoch's, which validation did not choose. A run that diverged has 0."""
     return [record.valid_curve[-1] if record.finished else 0 for record in records]
-
-
-def _peer_name(corpus: Corpus) -> str:
-    """Changes with the data, the library and the features."""
-    code = b"".join(Path(str(module.__file__)).read_bytes() for module in (crfsuite, spelling))
-    causes = (corpus.fingerprint + version("python-crfsuite")).encode() + code
-    return hashlib.sha256(causes).hexdigest()[:12]
 
 
 def _keep_peer_score(corpus: Corpus, path: Path) -> None:

@@ -1,14 +1,24 @@
 """The CRFsuite peer (Okazaki, 2007), which the default tagger is held against."""
 
-from collections.abc import Callable, Iterable, Sequence
+import hashlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from importlib.metadata import version
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import conlleval
-from theano_cwrnn.corpus import Corpus, Sentence
+from theano_cwrnn.corpus import Corpus, Sentence, spelling
+from theano_cwrnn.corpus.schemes import detect_scheme
 from theano_cwrnn.corpus.spelling import spellings
+from theano_cwrnn.corpus.splits import Split
+from theano_cwrnn.files import write_atomically
+from theano_cwrnn.inference.evaluation import Evaluation, Score
+from theano_cwrnn.inference.tagged import Prediction
+from theano_cwrnn.lab.trials.trial import other_f1s
 
+CLEAN = "clean"  # the name of a corpus's own test split, among other tests
 WINDOW = 9
 # A usual elastic net, the same for every corpus.
 TRAINING = {"c1": 0.1, "c2": 0.1, "max_iterations": 100, "feature.possible_transitions": True}
@@ -66,3 +76,26 @@ def validation_f1(corpus: Corpus) -> float:
         train(corpus.train, model := f"{folder}/model")
         predicted = load(model)([sentence.words for sentence in corpus.valid])
     return conlleval.score([sentence.labels for sentence in corpus.valid], predicted).f1
+
+
+def scores_on(corpus: Corpus, tests: Mapping[str, Split], folder: Path) -> dict[str, float]:
+    """The F1 on the test split and on these others. The model is kept in the folder."""
+    if not (model := folder / "crfsuite" / f"{run_name(corpus)}.model").exists():
+        with TemporaryDirectory() as scratch:
+            train(corpus.train, trained := f"{scratch}/model")
+            write_atomically(model, Path(trained).read_bytes())
+    tag = load(str(model))
+
+    def score(sentences: Split) -> Score:
+        rows = tag([sentence.words for sentence in sentences])
+        predictions = [Prediction(row, []) for row in rows]
+        return Evaluation(sentences, predictions, detect_scheme(rows)).score
+
+    return other_f1s({CLEAN: corpus.test, **tests}, score)
+
+
+def run_name(corpus: Corpus) -> str:
+    """Changes with the data, the library and the features."""
+    code = b"".join(Path(file).read_bytes() for file in (__file__, spelling.__file__))
+    causes = (corpus.fingerprint + version("python-crfsuite")).encode() + code
+    return hashlib.sha256(causes).hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""How taggers stand hesitations, slips and a speech recogniser's errors (§6.2)."""
