@@ -88,6 +88,19 @@ def test_a_marker_leaves_a_value_only_if_a_known_one_remains():
     assert tagger(train).tag("to Leeds you know York").spans[0].value == "Leeds you know York"
 
 
+def test_a_word_that_may_mean_something_stays_in_its_value():
+    train = [*TRAIN, sentence("knee/B-part one/B-n"), sentence("right/B-part knee/I-part ,")]
+    train += [sentence("arm/B-part"), sentence("left/B-part arm/I-part")]
+    lines = ["right arm", "one one"]
+    assert [tagger(train).tag(line).spans[0].value for line in lines] == lines
+
+
+def test_a_sound_in_a_value_is_kept_there_however_rare():
+    train = [sentence("to er/B-place and umm/B-city qasr/I-city"), *[sentence("a b " * 100)] * 99]
+    find = Disfluencies.fit(train, ["Uh Huh Her"]).find
+    assert list(find(["er", "umm", "qasr", "umm", "to", "uh", "huh", "uh", "to"])) == [3, 7]
+
+
 def test_training_shows_what_is_a_word_after_all():
     train = [sentence("weck mich um 7/B-time"), sentence("play play/B-song for 4/B-n 7/B-time")]
     find = Disfluencies.fit(train).find
@@ -120,12 +133,12 @@ def test_the_speller_takes_the_commonest_word_that_is_one_slip_away():
 
 
 def test_markers_are_those_of_the_language():
-    assert "halt" in language_of(["Wie", "ist", "das", "Wetter"]).markers
-    assert "you know" in language_of(["What", "time"]).markers
-    assert language_of(["mikä", "aika"]).markers == []
+    assert "halt" in language_of(["Wo", "ist", "der", "Zug"]).markers
+    assert "you know" in language_of(["What", "is", "it"]).markers
+    assert language_of(["co", "to", "jest"]).markers == []
 
 
 def test_numbers_are_spelt_as_they_are_said():
-    spelt = map(language_of(["the"]).spelt_out, ["345", "007", "5pm"])
+    spelt = map(language_of(["to", "the"]).spelt_out, ["345", "007", "5pm"])
     assert list(map(" ".join, spelt)) == ["three hundred forty five", "zero zero seven", "5pm"]
     assert language_of(["mikä"]).spelt_out("5") == ["5"]

@@ -20,7 +20,7 @@ VOCABULARY = Vocabulary((UNKNOWN, "to", "st", "louis"), ("O", "B-city"), "lower"
 
 def tagged(text, labels, confidences=None, scheme="IOB2", intent=None):
     prediction = Prediction(labels.split(), confidences or [1.0] * len(labels.split()), intent)
-    return Tagged.of(text, Splitter(VOCABULARY).split(text), prediction, scheme, VOCABULARY.values)
+    return Tagged.of(text, Splitter(VOCABULARY).split(text), prediction, scheme, VOCABULARY)
 
 
 def sentence(labels, intent=None):

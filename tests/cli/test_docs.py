@@ -29,7 +29,7 @@ NOT_RUN = {
     r"^(python -m )?pip install |^git clone ": "it needs the network; .ci/wheel installs",
     r"^\S*dask |dask_jobqueue|\b(tcp|tls)://": "it needs a cluster",
     r"--device[ =](gpu|cuda)": "it needs a GPU",
-    r"^cwrnn .*(?<=\s)(atis|atis-recognised|conll2000|snips|mit-restaurant|sgd-flights)(?!\S)": "it downloads",
+    r"^cwrnn .*(?<=\s)(atis\S*|conll2000|snips|mit-restaurant|sgd-flights)(?!\S)": "it downloads",
     r"--pretrained \S+/": "it downloads a model",
     r"^cwrnn reproduce (?!report|.*--data demo|.*--help)": "it trains on a real corpus",
 }

@@ -3,12 +3,14 @@
 import pytest
 
 from theano_cwrnn import UserError, load_corpus
-from theano_cwrnn.corpus import Sentence
+from theano_cwrnn.corpus import Sentence, Turn
 from theano_cwrnn.corpus.datasets.atis_intents import read_atis_text
 from theano_cwrnn.corpus.noise.alignment import as_heard
 from theano_cwrnn.corpus.noise.heard_files import Heard
+from theano_cwrnn.corpus.splits import hold_out
 from theano_cwrnn.inference.evaluation import Evaluation
 from theano_cwrnn.inference.tagged import Prediction
+from theano_cwrnn.lab.folds import into_folds
 
 TRIP = Sentence(
     ("Fly", "to", "New", "York", "City", "today"),
@@ -97,6 +99,22 @@ def test_several_hearings_an_empty_one_and_a_transcript_with_no_labels(tmp_path)
 def test_a_file_that_cannot_be_used_says_why(tmp_path, text, message):
     with pytest.raises(UserError, match=message):
         read(tmp_path, text)
+
+
+def test_transcripts_that_differ_by_a_vowel_sign_or_a_point_are_told_apart(tmp_path):
+    said = [Sentence((word,), ("O",)) for word in ("राम", "रीमा", "1.5", "15")]
+    (path := tmp_path / "heard.tsv").write_text("राम\ta\n1.5\tb\n", encoding="utf-8")
+    assert [s.transcript for s in Heard.read(path, said).of(said, str.split)] == said[::2]
+
+
+@pytest.mark.parametrize("in_dialogues", [False, True])
+def test_a_transcript_and_what_was_heard_are_never_parted(tmp_path, in_dialogues):
+    turns = (Turn(str(i // 2), i) if in_dialogues else None for i in range(40))
+    said = [Sentence((f"w{i}",), ("O",), turn=turn) for i, turn in enumerate(turns)]
+    (path := tmp_path / "heard.csv").write_text("".join(f"w{i},x{i}\n" for i in range(40)))
+    both = (*said, *Heard.read(path, said).of(said, str.split))
+    for part in (*hold_out(both, 0), *into_folds(both, 4)):
+        assert {s.transcript for s in part if s.transcript} == {s for s in part if not s.transcript}
 
 
 def test_the_recognised_corpus_trains_on_no_test_or_validation_sentence(real_files):

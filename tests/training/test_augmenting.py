@@ -59,8 +59,9 @@ def test_only_hidden_words_borrow_affixes_and_only_from_each_other():
     after = swap_affixes(dropped, VOCABULARY, 0.5, rng).columns["features"]
     hidden = before[:, 0] == VOCABULARY.words.index(UNKNOWN)
     assert np.array_equal(before[~hidden], after[~hidden])
+    affixes = slice(2, VOCABULARY.spelling_columns.stop)
     assert np.array_equal(before[:, :2], after[:, :2])
-    assert set(map(tuple, after[hidden, 2:8])) <= set(map(tuple, before[hidden, 2:8]))
+    assert set(map(tuple, after[hidden, affixes])) <= set(map(tuple, before[hidden, affixes]))
     assert (before != after).any(axis=1)[hidden].mean() == pytest.approx(0.48, abs=0.04)
 
 

@@ -45,9 +45,9 @@ class Sentence:
 
     def apart(self, source: str) -> "Sentence":
         """With its dialogue named after its source, as two may each number theirs from one."""
-        turn = self.turn
-        return (
-            replace(self, turn=replace(turn, dialogue=f"{source}/{turn.dialogue}"))
-            if turn
-            else self
+        if not (turn := self.turn):
+            return self
+        turn = replace(turn, dialogue=f"{source}/{turn.dialogue}")
+        return replace(
+            self, turn=turn, transcript=self.transcript and self.transcript.apart(source)
         )

@@ -77,7 +77,11 @@ def hold_out(sentences: Split, seed: int) -> tuple[Split, Split]:
 
     A lone sentence or dialogue has to serve as both splits.
     """
-    units = [s.turn.dialogue if s.turn else i for i, s in enumerate(sentences)]
+    heard = {s.transcript for s in sentences if s.transcript}  # each stays with what was heard
+    said = (s.said for s in sentences)
+    units = [
+        s.turn.dialogue if s.turn else s if heard and s in heard else i for i, s in enumerate(said)
+    ]
     # Unlike sample() and shuffle(), random() is promised to be the same on every Python.
     draw = random.Random(seed).random
     shuffled = sorted(dict.fromkeys(units), key=lambda _: draw())

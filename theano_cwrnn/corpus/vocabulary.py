@@ -22,6 +22,7 @@ from theano_cwrnn.corpus.sentence import Sentence
 from theano_cwrnn.corpus.spelling import LONGEST_AFFIXES, SPELLINGS_A_WORD, spellings
 from theano_cwrnn.corpus.values.gazetteer import UNLISTED, Gazetteer
 from theano_cwrnn.corpus.values.known import KnownValues
+from theano_cwrnn.corpus.values.seen import SeenValues
 from theano_cwrnn.corpus.word_classes import WordClasses
 from theano_cwrnn.errors import UserError
 
@@ -40,6 +41,7 @@ _PARTS: dict[str, Callable[..., object]] = {
     "gazetteer": Gazetteer,
     "pretrained": PieceTable,
     "keywords": Keywords,
+    "seen_values": SeenValues,
     "speller": Speller,
     "disfluencies": Disfluencies,
 }
@@ -67,6 +69,7 @@ class Vocabulary:
     gazetteer: Gazetteer | None = field(default=None, hash=False)  # numbered after the spellings
     pretrained: PieceTable | None = None
     keywords: Keywords | None = None
+    seen_values: SeenValues | None = field(default=None, hash=False)
     speller: Speller | None = field(default=None, hash=False)
     disfluencies: Disfluencies | None = field(default=None, hash=False)  # if they are passed over
 

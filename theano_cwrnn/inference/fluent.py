@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from theano_cwrnn.corpus import Vocabulary
+from theano_cwrnn.corpus import Sentence, Vocabulary
 from theano_cwrnn.corpus.noise.disfluencies import Disfluency
+from theano_cwrnn.corpus.noise.words import labelled, with_spans
 from theano_cwrnn.corpus.schemes import from_iob2, to_iob2
 from theano_cwrnn.inference.tagged import Prediction, ScoredChunk, chunks
 
@@ -18,6 +19,14 @@ class Fluent:
         self.sentences = list(said)
         for i, places in self.passed_over.items():
             self.sentences[i] = [word for at, word in enumerate(said[i]) if at not in places]
+
+    def labelled(self, said: Sequence[Sentence]) -> list[Sentence]:
+        """The same sentences with their gold labels, as the network is shown them."""
+        fluent = list(said)
+        for i, places in self.passed_over.items():
+            words = [word for at, word in enumerate(with_spans(said[i])) if at not in places]
+            fluent[i] = labelled(words, said[i])
+        return fluent
 
     def labels(self, rows: Sequence[Sequence[str]], scheme: str) -> list[Sequence[str]]:
         """A label for each word that was said."""

@@ -20,8 +20,8 @@ from theano_cwrnn.inference.evaluation import Evaluation, Score
 from theano_cwrnn.inference.fluent import Fluent
 from theano_cwrnn.inference.intents import choose_intents
 from theano_cwrnn.inference.limits import check_line, check_words, line_batches
-from theano_cwrnn.inference.tagged import Prediction, Tagged, words_of
-from theano_cwrnn.inference.tokenising import Splitter
+from theano_cwrnn.inference.tagged import Prediction, Tagged
+from theano_cwrnn.inference.tokenising import Splitter, words_of
 
 Words = Iterable[Sequence[str]]
 Turns = Sequence[Turn | None] | None

@@ -90,15 +90,11 @@ class Tagged:
     ) -> "Tagged":
         """The prediction is for the tokens that have a word."""
         shown = [token for token in tokens if token.word is not None]
-        spans, known = [], vocabulary.disfluencies
-        is_marked = known and not known.marker_words.isdisjoint(
-            text.lower().replace(",", " ").split()
-        )
-        is_plain = not (is_marked or prediction.passed_over or vocabulary.values.synonyms)
+        spans, may_differ = [], prediction.passed_over or vocabulary.values.synonyms
         for slot, first, last, confidence in prediction.scored_chunks:
             marked = text[(start := shown[first].start) : (end := shown[last - 1].end)]
             value = marked
-            if not is_plain:
+            if may_differ or last - first > 2:  # or else it has no room for a marker
                 words = [(shown[i], prediction.passed_over.get(i)) for i in range(first, last)]
                 value = value_of(slot, text, words, vocabulary)
             spans.append(Span(slot, marked, start, end, confidence, value))
@@ -118,11 +114,6 @@ class Tagged:
     def as_dict(self) -> dict[str, Any]:
         """Plain values, for JSON."""
         return vars(self) | {"spans": [dict(vars(span)) for span in self.spans]}
-
-
-def words_of(tokens: list[Token]) -> list[str]:
-    """What the network is shown."""
-    return [token.word for token in tokens if token.word is not None]
 
 
 def chunks(labels: Sequence[str]) -> list[tuple[str, int, int]]:

@@ -41,6 +41,11 @@ class Token(NamedTuple):
     word: str | None
 
 
+def words_of(tokens: list[Token]) -> list[str]:
+    """What the network is shown."""
+    return [token.word for token in tokens if token.word is not None]
+
+
 class Splitter:
     """Starts from `tokenise`, and joins or respells its tokens where that gives a known word."""
 
@@ -72,8 +77,7 @@ class Splitter:
         return tokens
 
     def words(self, text: str) -> list[str]:
-        """Those that the network would read."""
-        return [token.word for token in self.split(text) if token.word is not None]
+        return words_of(self.split(text))
 
     def _split_piece(self, piece: str) -> list[Token]:
         bounds, tokens, first = self._smallest_tokens(piece), [], 0

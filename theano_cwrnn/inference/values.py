@@ -13,20 +13,22 @@ def value_of(
 ) -> str:
     """The span's text less its fillers, or that of which it is a synonym.
 
-    A repeat or a marker goes only if that leaves a known value: Duran Duran is not Duran. A
-    number never goes.
+    A repeat or a marker goes only if that leaves a known value: Duran Duran is not Duran.
     """
     tokens, kinds = zip(*words, strict=True)
-    value = text[tokens[0].start : tokens[-1].end]
-    if (known := vocabulary.disfluencies) and len(tokens) > 1 and not known.is_value(slot, value):
-        markers = known.markers_among([str(token.word) for token in tokens])
+    value, seen = text[tokens[0].start : tokens[-1].end], vocabulary.seen_values
+    markers = seen.inner_markers([token.word for token in tokens]) if seen else set()
+    if seen and (markers or any(kinds)) and not seen.has(slot, value):
         unfilled = [kind is not Disfluency.FILLER for kind in kinds]
-        single = [not kind or str(token.word)[0].isdigit() for token, kind in words]
+        single = [
+            not kind or (kind is Disfluency.REPEAT and seen.counts_twice(str(token.word)))
+            for token, kind in words
+        ]
         unmarked = [is_kept and i not in markers for i, is_kept in enumerate(single)]
         spliced = [
             _spliced(text, zip(tokens, kept, strict=True)) for kept in (unfilled, single, unmarked)
         ]
-        value = next((each for each in spliced if known.is_value(slot, each)), spliced[0])
+        value = next((each for each in spliced if seen.has(slot, each)), spliced[0])
     return vocabulary.values.canonical(slot, value)
 
 

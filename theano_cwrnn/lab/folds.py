@@ -35,8 +35,9 @@ def fold_trials(corpus: Corpus, settings: Settings, folds: int) -> list[Trial]:
 def into_folds(sentences: Split, folds: int) -> list[Split]:
     """A dialogue stays in one fold, and so do a sentence's repeats. Intents are spread evenly."""
     units = defaultdict[Hashable, list[Sentence]](list)
-    for s in sentences:
-        units[s.turn.dialogue if s.turn else tuple(map(str.casefold, s.said.words))].append(s)
+    for sentence in sentences:
+        s = sentence.said
+        units[s.turn.dialogue if s.turn else tuple(map(str.casefold, s.words))].append(sentence)
     if len(units) < folds:
         kind = "dialogue" if sentences[0].turn else "different sentence"
         raise UserError(

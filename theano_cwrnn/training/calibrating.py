@@ -7,6 +7,7 @@ from theano_cwrnn.corpus import Sentence
 from theano_cwrnn.corpus.splits import not_repeating
 from theano_cwrnn.inference.calibration import Calibration
 from theano_cwrnn.inference.encoding import encode_inputs
+from theano_cwrnn.inference.fluent import Fluent
 from theano_cwrnn.inference.members import unstack
 from theano_cwrnn.inference.model_file import Weights
 from theano_cwrnn.inference.phrasings import Phrasings, word_codes
@@ -42,7 +43,9 @@ def _fitted(
     members: Sequence[Weights],
     valid: Sequence[Sentence],
 ) -> Calibration:
-    vocabulary, encoded = learner.vocabulary, encode_inputs(valid, learner.vocabulary)
+    vocabulary = learner.vocabulary
+    valid = Fluent([sentence.words for sentence in valid], vocabulary).labelled(valid)
+    encoded = encode_inputs(valid, vocabulary)
     readout = learner.engine.read(list(map(learner.network.tagging_weights, members)), encoded)
     predictions = predictions_of(readout, encoded, vocabulary)
     return calibration.fitted(predictions, encoded, vocabulary, valid)

@@ -10,14 +10,17 @@ from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary
 from theano_cwrnn.corpus.history import History
 from theano_cwrnn.corpus.keywords import Keywords
 from theano_cwrnn.corpus.noise.disfluencies import Disfluencies
+from theano_cwrnn.corpus.noise.languages import language_of
 from theano_cwrnn.corpus.noise.speller import Speller
 from theano_cwrnn.corpus.schemes import detect_scheme, to_iob2
 from theano_cwrnn.corpus.spelling import shared_spellings
 from theano_cwrnn.corpus.values.gazetteer import Gazetteer
-from theano_cwrnn.corpus.values.known import KnownValues
+from theano_cwrnn.corpus.values.known import ANY_SLOT, KnownValues
 from theano_cwrnn.corpus.values.matching import SlotList, lists_for_slots
+from theano_cwrnn.corpus.values.seen import SeenValues
 from theano_cwrnn.corpus.word_classes import WordClasses
 from theano_cwrnn.inference.encoding import encode
+from theano_cwrnn.inference.tagged import chunks
 from theano_cwrnn.recipes import RECIPES
 from theano_cwrnn.settings import Settings
 from theano_cwrnn.training.noising import added_words, adds_noise
@@ -58,13 +61,7 @@ def fit_vocabulary(settings: Settings, given: Vocabulary, train: Sequence[Senten
     if lists:
         fitted = replace(fitted, gazetteer=Gazetteer.of(each.keys for each in lists))
     if adds_noise(settings):
-        synonymous = (chain(table, table.values()) for table in given.values.synonyms.values())
-        listed = chain(*given.values.lists.values(), *synonymous)
-        said = [sentence for sentence in train if not sentence.transcript]
-        fitted = replace(fitted, disfluencies=Disfluencies.fit(said, listed))
-    if adds_noise(settings) and settings.spelling:
-        forms = (fitted.form(word) for sentence in said for word in sentence.words)
-        fitted = replace(fitted, speller=Speller.fit(filter(fitted.knows, forms)))
+        fitted = _for_noise(fitted, given.values, train, with_speller=settings.spelling)
     if settings.intent_weight:
         fitted = replace(fitted, intents=tuple(sorted({s.intent for s in train if s.intent})))
     if len(fitted.intents) > 1 and (weights := RECIPES[settings.recipe].keyword_weights):
@@ -111,6 +108,23 @@ def _with_spellings(vocabulary: Vocabulary, train: Sequence[Sentence]) -> Vocabu
     forms = {word: vocabulary.form(word) for word in set(tokens)}
     spelt = {(form, word if cased else form) for word, form in forms.items()}
     return replace(vocabulary, spellings=shared_spellings(spelt), cased=cased)
+
+
+def _for_noise(
+    vocabulary: Vocabulary, known: KnownValues, train: Sequence[Sentence], *, with_speller: bool
+) -> Vocabulary:
+    said = [sentence for sentence in train if not sentence.transcript]
+    tokens = [word for sentence in said for word in sentence.words]
+    synonymous = (chain(table, table.values()) for table in known.synonyms.values())
+    listed = list(chain(*known.lists.values(), *synonymous))
+    values = {(slot, "".join(s.words[a:b])) for s in said for slot, a, b in chunks(s.labels)}
+    forms = filter(vocabulary.knows, map(vocabulary.form, tokens))
+    return replace(
+        vocabulary,
+        disfluencies=Disfluencies.fit(said, listed),
+        seen_values=SeenValues.of([*values, *((ANY_SLOT, v) for v in listed)], language_of(tokens)),
+        speller=Speller.fit(forms) if with_speller else None,
+    )
 
 
 def _with_keywords(vocabulary: Vocabulary, train: Sequence[Sentence], weight: float) -> Vocabulary:

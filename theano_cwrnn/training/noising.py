@@ -67,7 +67,8 @@ class Noiser:
         if self._settings.spoken and draws.random() < HESITANT_SHARE:
             noises.append(draws.choice(HESITANT))
         if self._settings.spoken and draws.random() < RECOGNISED_SHARE:
-            noises += PLAIN, RECOGNISED
+            # The thesis's ATIS is plain already, but for placeholders such as DIGIT.
+            noises += [PLAIN] * (self._vocabulary.normalisation != "atis") + [RECOGNISED]
             words = editor.spelt_numbers(words) if draws.random() < SPELT_SHARE else words
         if not noises:
             return None

@@ -2,25 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from itertools import pairwise, starmap
-from zlib import crc32
-
-import numpy as np
+from itertools import pairwise
 
 from conlleval import spans
 from theano_cwrnn.corpus.noise.languages import language_of
 from theano_cwrnn.corpus.remembered import Remembered
 from theano_cwrnn.corpus.sentence import Sentence
-from theano_cwrnn.corpus.values.known import ANY_SLOT, synonym_key
 
 # However long they are drawn out. The second kind are also words, as "um" and "er" are in German.
 _SOUND = re.compile(
     r"[uäöø]+h+m*|[ae]+h+m+|e+r+m+|e+u+h+m*|h+m+|m+h+m*|m{3,}|u+m{2,}|u{2,}m|[ae]{2,}h+|[ae]h{2,}"
-    r"|heu+|e{3,}|[äö]{2,}|y{3,}|э+м*|м{3,}|хм+|呃|嗯"
+    r"|heu+|e{3,}|[äö]{2,}|э+м*|м{3,}|хм+|呃|嗯"
 )
 _SOUND_OR_WORD = re.compile(r"um|er+|[ae]h|ну|啊|음|어")
 _PAUSES = frozenset(",.…，、")  # noqa: RUF001
@@ -38,39 +34,39 @@ class Disfluencies:
     """What the training sentences show to be no disfluency."""
 
     real_words: Sequence[str] = ()  # though they sound like a hesitation
+    real_pairs: Sequence[str] = ()  # of neighbours in a value, as in "umm qasr"
     doubled: Sequence[str] = ()  # at a span's edge, as in "play Play That Song"
-    values: bytes = field(default=b"", repr=False)  # a checksum of each that is known
-    markers: Sequence[str] = ()  # the network is shown these, as they are often real words
 
     @classmethod
     def fit(cls, sentences: Sequence[Sentence], listed: Iterable[str] = ()) -> "Disfluencies":
         """``listed`` are values beside those of the sentences."""
-        counts, at_edges, meetings = Counter[str](), Counter[str](), Counter[str]()
-        values = {(ANY_SLOT, value) for value in listed}
+        counts, meetings = Counter[str](), Counter[str]()
+        values = [value.casefold().split() for value in listed]
         for sentence in sentences:
             counts.update(words := [word.casefold() for word in sentence.words])
-            gaps = set[int]()
-            for span in spans(sentence.labels):
-                values.add((span.type, "".join(words[span.start : span.end])))
-                at_edges.update({words[span.start], words[span.end - 1]})
-                gaps |= {span.start, span.end}
-            for gap in gaps - {0, len(words)}:
-                if (kind := _kind(words[gap])) == _kind(words[gap - 1]):
-                    meetings[kind] += 1
+            found = spans(sentence.labels)
+            values += (words[span.start : span.end] for span in found)
+            for gap in {edge for span in found for edge in (span.start, span.end)}:
+                if 0 < gap < len(words) and _kind(words[gap]) == _kind(words[gap - 1]):
+                    meetings[_kind(words[gap])] += 1
         kinds = Counter(map(_kind, counts.elements()))
         doubled = sorted(kind for kind in meetings if meetings[kind] > OFTEN_DOUBLED * kinds[kind])
-        uses = {word: at_edges[word] for word in filter(_SOUND.fullmatch, counts)}
-        uses |= {word: counts[word] for word in filter(_SOUND_OR_WORD.fullmatch, counts)}
-        real = sorted(word for word in uses if uses[word] > RAREST_WORD * counts.total())
-        checksums = np.array(sorted(set(starmap(_checksum, values))), "<u4")
-        return cls(real, doubled, checksums.tobytes(), language_of(list(counts.elements())).markers)
+
+        sounds = set(filter(_is_sound, set[str]().union(*values)))
+        values = [value for value in values if not sounds.isdisjoint(value)]
+        pairs = {" ".join(pair) for value in values for pair in pairwise(value) if sounds & {*pair}}
+        least = RAREST_WORD * counts.total()
+        real = {word for word in filter(_SOUND_OR_WORD.fullmatch, counts) if counts[word] > least}
+        real |= {value[0] for value in values if len(value) == 1}
+        real |= {*language_of(list(counts.elements())).words_like_sounds.split()}
+        return cls(sorted(real), sorted(pairs), doubled)
 
     def find(self, words: Sequence[str]) -> dict[int, Disfluency]:
         """By their places. A sentence of nothing else has none."""
         keys = list(map(self._key, words))
         if _FILLER not in keys and not any(map(str.__eq__, keys, keys[1:])):
             return {}
-        found = dict.fromkeys(_fillers(words, keys), Disfluency.FILLER)
+        found = dict.fromkeys(self._fillers(words, keys), Disfluency.FILLER)
         fluent = [i for i in range(len(words)) if i not in found]
         for before, i in pairwise(fluent):
             if (
@@ -81,53 +77,36 @@ class Disfluencies:
                 found[i] = Disfluency.REPEAT
         return found if fluent else {}
 
-    def markers_among(self, words: Sequence[str]) -> set[int]:
-        """The places of their words."""
-        folded, markers = list(map(str.lower, words)), self.markers
-        found = {i for i, word in enumerate(folded) if word in markers}
-        pairs = (i for i, pair in enumerate(pairwise(folded)) if " ".join(pair) in markers)
-        return found.union(*((i, i + 1) for i in pairs))
-
-    @cached_property
-    def marker_words(self) -> frozenset[str]:
-        return frozenset(" ".join(self.markers).split())
-
-    def is_value(self, slot: str, text: str) -> bool:
-        return not self._values.isdisjoint((_checksum(slot, text), _checksum(ANY_SLOT, text)))
+    def _fillers(self, words: Sequence[str], keys: Sequence[str]) -> set[int]:
+        """With the marks of a pause around them. Capitals make a name of one: Umm Kulthum."""
+        is_shouted = sum(map(str.isupper, words)) > 1 and "".join(words).isupper()
+        found = set[int]()
+        for i in (i for i, key in enumerate(keys) if key == _FILLER):
+            opens = words[i].istitle() and (i == 0 or not words[i - 1][:1].isalnum())
+            pairs = pairwise(map(str.casefold, words[max(i - 1, 0) : i + 2]))
+            is_real = any(" ".join(pair) in self.real_pairs for pair in pairs)
+            if (words[i] == words[i].lower() or opens or is_shouted) and not is_real:
+                found |= {i, *_pauses(words, i, -1), *_pauses(words, i, 1)}
+        return found
 
     @cached_property
     def _key(self) -> Callable[[str], str]:
         def key(word: str) -> str:
             folded = word.casefold()
-            is_sound = _SOUND.fullmatch(folded) or _SOUND_OR_WORD.fullmatch(folded)
-            return _FILLER if is_sound and folded not in self.real_words else folded
+            return _FILLER if _is_sound(folded) and folded not in self.real_words else folded
 
         return Remembered(key).__getitem__
 
-    @cached_property
-    def _values(self) -> frozenset[int]:
-        return frozenset(np.frombuffer(self.values, "<u4").tolist())
+
+def _is_sound(folded: str) -> bool:
+    return bool(_SOUND.fullmatch(folded) or _SOUND_OR_WORD.fullmatch(folded))
 
 
-def _fillers(words: Sequence[str], keys: Sequence[str]) -> set[int]:
-    """With the marks of a pause around them. Capitals make a name of one, as in Umm Kulthum."""
-    is_shouted, found = "".join(words).isupper(), set()
-    for i, word in enumerate(words):
-        opens = word.istitle() and (i == 0 or not words[i - 1][:1].isalnum())
-        if keys[i] == _FILLER and (word == word.lower() or opens or is_shouted):
-            found.add(i)
-            for step in (-1, 1):
-                near = i + step
-                while 0 <= near < len(words) and words[near] in _PAUSES:
-                    found.add(near)
-                    near += step
-    return found
+def _pauses(words: Sequence[str], at: int, step: int) -> Iterator[int]:
+    while 0 <= (at := at + step) < len(words) and words[at] in _PAUSES:
+        yield at
 
 
 def _kind(word: str) -> str:
     """Where any two numbers meet, as in "for 4 7 pm", two equal ones may."""
     return "0" if word[:1].isdigit() else word
-
-
-def _checksum(slot: str, value: str) -> int:
-    return crc32(f"{slot} {synonym_key(value)}".encode(errors="surrogatepass"))

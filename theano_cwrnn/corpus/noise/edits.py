@@ -34,6 +34,14 @@ class Lexicon:
         return language_of(self.tokens)
 
     @cached_property
+    def markers(self) -> list[str]:
+        """Less any that is a whole value or a whole sentence here, as "right" and "ok" may be."""
+        runs = (run for words in self._corpus for run in groupby(words, lambda word: word.span))
+        wholes = [*(list(run) for span, run in runs if span), *self._corpus]
+        texts = {" ".join(w.text for w in words).lower() for words in wholes if len(words) < 3}
+        return [marker for marker in self.language.markers if marker not in texts]
+
+    @cached_property
     def outside_spans(self) -> list[str]:
         """Each word once, so that rare ones are as likely as "the"."""
         texts = (word.text for words in self._corpus for word in words if not word.span)
@@ -67,7 +75,7 @@ class Editor:
 
     def markers(self, words: Words, rate: float) -> Words:
         """As in "to you know boston", in a language that we have them for."""
-        markers = self._lexicon.language.markers or [""]
+        markers = self._lexicon.markers or [""]
         return self._before_some(words, rate, lambda _: self._rng.choice(markers))
 
     def repeats(self, words: Words, rate: float) -> Words:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from theano_cwrnn.corpus.noise.alignment import as_heard
@@ -52,12 +52,11 @@ class Heard:
 
     def of(self, sentences: Iterable[Sentence], split: Callable[[str], Sequence[str]]) -> Split:
         """What was heard of these, with their labels. One that is there twice counts once."""
-        distinct = {_key("".join(sentence.words)): sentence for sentence in sentences}
-        return tuple(
-            as_heard(sentence, split(text)).apart("heard")
-            for key, sentence in distinct.items()
-            for text in self.texts.get(key, ())
-        )
+        found = []
+        for (key, turn), said in {(_key("".join(s.words)), s.turn): s for s in sentences}.items():
+            for text in self.texts.get(key, [])[: 1 if turn else None]:  # a turn is said once
+                found.append(replace(as_heard(said, split(text)), turn=said.apart("heard").turn))
+        return tuple(found)
 
 
 def _pairs(path: Path, rows: list[Row], keys: Container[str]) -> Iterator[tuple[int, str, str]]:
@@ -86,4 +85,7 @@ def _pairs(path: Path, rows: list[Row], keys: Container[str]) -> Iterator[tuple[
 
 def _key(text: str) -> str:
     """Case, spaces and punctuation do not tell transcripts apart."""
-    return "".join(filter(str.isalnum, composed(text).casefold()))
+    import regex
+
+    joined = "".join(composed(text).casefold().split())
+    return "".join(regex.findall(r"[\p{L}\p{N}\p{M}]|(?<=\d)[.:](?=\d)", joined))

@@ -16,7 +16,7 @@ SOUNDS = {
     "CJK": ("嗯", "呃", "啊"),
     "HANGUL": ("음", "어"),
 }
-LEAST_SHARE = 0.02  # of a corpus's words, that its language's commonest make up
+LEAST_SHARE = 0.005  # of a corpus's words, that its language's commonest make up
 MOST_DIGITS = 4  # a longer number is read out digit by digit
 
 
@@ -26,6 +26,7 @@ class Language(NamedTuple):
     code: str = ""
     commonest: str = ""
     listed_markers: str = ""
+    words_like_sounds: str = ""
 
     @property
     def markers(self) -> list[str]:
@@ -45,12 +46,12 @@ LANGUAGES = (
         "the and is what to",
         "like,well,so,okay,ok,oh,mm,huh,yeah,right,actually,basically,just,you know,i mean",
     ),
-    Language("de", "der die und ist ich", "also,halt,na,naja,eben,quasi,sozusagen,mal,ja"),
+    Language("de", "der die und ist ich", "also,halt,na,naja,eben,quasi,sozusagen,mal,ja", "um er"),
     Language("fr", "le les et est pour", "ben,bah,bon,alors,enfin,genre,quoi,du coup,en fait"),
     Language("es", "el los y una qué", "pues,este,bueno,vale,o sea,a ver"),
     Language("it", "il di che per è", "cioè,allora,tipo,insomma,ecco,diciamo"),
-    Language("pt", "não uma um em é", "tipo,então,né,pois,assim"),
-    Language("nl", "het een ik van voor", "nou,dus,zeg maar,gewoon"),
+    Language("pt", "não uma um em é", "tipo,então,né,pois,assim", "um"),
+    Language("nl", "het een ik van voor", "nou,dus,zeg maar,gewoon", "er"),
     Language("ru", "и в на не что", "вот,типа,значит,короче,как бы"),
 )
 
@@ -62,7 +63,9 @@ def sounds_before(word: str) -> Sequence[str]:
 def language_of(words: Sequence[str]) -> Language:
     """One of `LANGUAGES`, or else one with no markers and no numbers."""
     folded = Counter(map(str.lower, words))
-    counts = {each: sum(map(folded.__getitem__, each.commonest.split())) for each in LANGUAGES}
+    # Less the top one, as a single word may be another language's too: Polish has "to".
+    found = {each: sorted(folded[word] for word in each.commonest.split()) for each in LANGUAGES}
+    counts = {each: sum(own[:-1]) for each, own in found.items()}
     likeliest = max(counts, key=counts.__getitem__)
     return likeliest if counts[likeliest] > LEAST_SHARE * len(words) else Language()
 

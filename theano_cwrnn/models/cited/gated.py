@@ -64,7 +64,7 @@ def deep_encoder_labeler(s: Choices, clock: Clocking) -> Composition:
     "K-SAN",
     [PATH_WORDS],
     {
-        "any": {"window": 1, "embedding": 100, "hidden": 100, "swap_rate": 0.0},
+        "any": {"window": 1, "embedding": 100, "hidden": 100, "swap_rate": 0.0, "noise_rate": 0.0},
         "paper": {"dropout": 0.25, "epochs": 300},
     },
 )

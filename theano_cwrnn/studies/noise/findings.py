@@ -105,15 +105,21 @@ class Findings:
             for name, runs in self.curves.items()
         ]
         columns = ["Model", "Transcripts", "Carried-over spans", "Exact values", "Runs"]
-        note = f"Only {plan.HEARD} has seen a recogniser's output. ± is the sd over seeds."
+        note = (
+            f"Only {plan.HEARD} has seen a recogniser's output, but the errors that Spoken makes "
+            "up were tuned on this corpus's validation split. ± is the sd over seeds."
+        )
         return Table("Test F1 on a speech recogniser's output", columns, rows, [note])
 
     def _unseen(self) -> Table:
         columns = self.unseen.values()
         rows = [["Clean F1", *(mean_and_sd([run[CLEAN] for run in runs]) for runs in columns)]]
         rows += ([name, *(mean_and_sd(_changes(runs, name)) for runs in columns)] for name in EDITS)
-        note = f"± is the sd over the runs: {_counted(self.unseen)}."
-        title = "Test F1 on SNIPS, and its change with noise from another source"
+        note = (
+            f"± is the sd over the runs: {_counted(self.unseen)}. A repeat counts as part of its "
+            "word's span, which is where the default puts it."
+        )
+        title = "Test F1 on SNIPS, and its change with noise from a second generator"
         return Table(title, ["Each sentence gets", *self.unseen], rows, [note])
 
 

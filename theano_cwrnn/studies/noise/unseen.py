@@ -1,4 +1,4 @@
-"""Noise that training does not make, so that the default is not judged on its own homework."""
+"""Noise from a second generator. Some rows have fillers that the default knows, and say so."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -36,14 +36,14 @@ def _with_keyboard_slips(words: Words, rng: random.Random) -> Words:
 
 
 EDITS: dict[str, Callable[[Words, random.Random], Words]] = {
-    "A repeat, and uh": partial(_with_filler_and_repeat, ["uh"]),
-    "A repeat, and uhm, ähm, euh or mmh": partial(
+    "A repeat, and uh (known)": partial(_with_filler_and_repeat, ["uh"]),
+    "A repeat, and uhm, ähm, euh or mmh (known sounds)": partial(
         _with_filler_and_repeat, ["uhm", "ähm", "euh", "mmh"]
     ),
-    "A repeat, and like, well or you know": partial(
+    "A repeat, and like, well or you know (known)": partial(
         _with_filler_and_repeat, ["like", "well", "you know"]
     ),
-    "A repeat, and honestly, kinda or let me see": partial(
+    "A repeat, and honestly, kinda or let me see (unknown)": partial(
         _with_filler_and_repeat, ["honestly", "kinda", "let me see"]
     ),
     "A neighbouring key, in a tenth of the words": _with_keyboard_slips,
