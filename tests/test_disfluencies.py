@@ -62,6 +62,9 @@ TAGGER = tagger()
         ("to New uh York", [("New uh York", "New York")]),
         ("to New, erm, York", [("New, erm, York", "New York")]),
         ("to New... hmm York", [("New... hmm York", "New York")]),
+        ("to New...uh...York", [("New...uh...York", "New York")]),
+        ("to New (uh) York", [("New (uh) York", "New York")]),
+        ("to New - uh - York", [("New - uh - York", "New York")]),
         ("to 北嗯京", [("北嗯京", "北京")]),
         ("to to Boston uh boston", [("Boston uh boston", "Boston")]),
         ("to new new york", [("new new york", "new york")]),
@@ -91,7 +94,8 @@ def test_a_marker_leaves_a_value_only_if_a_known_one_remains():
 def test_a_word_that_may_mean_something_stays_in_its_value():
     train = [*TRAIN, sentence("knee/B-part one/B-n"), sentence("right/B-part knee/I-part ,")]
     train += [sentence("arm/B-part"), sentence("left/B-part arm/I-part")]
-    lines = ["right arm", "one one"]
+    train += [sentence("bravo/B-n nine/I-n"), sentence("seven/B-n oh/I-n")]
+    lines = ["right arm", "one one", "bravo bravo nine", "bravo oh nine"]
     assert [tagger(train).tag(line).spans[0].value for line in lines] == lines
 
 

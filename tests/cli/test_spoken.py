@@ -87,6 +87,14 @@ def test_a_recognisers_own_errors_are_learned_and_scored(tmp_path):
     assert scores[1]["exact_value_f1"] == pytest.approx(scores[1]["f1"], abs=1)
 
 
+def test_the_recognised_corpus_converts_and_its_page_has_both_scores(real_files, tmp_path):
+    real_files("atis-recognised/atis.zip")
+    cwrnn("convert", "atis-recognised", tmp_path / "valid.conll", "--split", "valid")
+    Tagger.train(DEMO, SMALL).save(tmp_path)
+    cwrnn("evaluate", tmp_path, "atis-recognised", "--html", tmp_path / "page.html")
+    assert "Exact values" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
 def test_a_slot_whose_values_have_one_word_survives_a_split_word():
     train = (Sentence(("to", "boston"), ("O", "B-city")),) * 20
     tagger = Tagger.train(replace(DEMO, train=train, valid=train), SMALL.replace(spoken=True))

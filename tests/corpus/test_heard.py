@@ -92,6 +92,7 @@ def test_several_hearings_an_empty_one_and_a_transcript_with_no_labels(tmp_path)
     [
         ("good night,could write\n", "No line of"),
         ("", "No line of"),
+        ("transcript,heard\n,hello there\n", "no column of transcripts"),
         ("hello there\n", "one column"),
         ("hello there,hello\nHello, there,hello\n", "line 2: there are 3 columns"),
     ],

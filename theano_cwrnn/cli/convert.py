@@ -41,6 +41,12 @@ def convert(
         if split not in splits:
             raise UserError(f"There is no --split {split!r}. The data has {', '.join(splits)}.")
         splits = {split: splits[split]}
+    if any(sentence.transcript for sentence in source.sentences):
+        say("What a recogniser heard is written without its transcript, unless it has no words.")
+        splits = {
+            name: tuple(replace(s, transcript=None) for s in sentences if s.words)
+            for name, sentences in splits.items()
+        }
     if scheme:
         splits = {
             name: tuple(replace(s, labels=from_iob2(s.labels, scheme.upper())) for s in sentences)

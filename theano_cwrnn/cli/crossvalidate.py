@@ -59,6 +59,8 @@ def crossvalidate(
         replace(trial, vectors=prepared.embeddings)
         for trial in fold_trials(prepared.corpus, prepared.settings, folds)
     ]
+    if any(sentence.transcript for sentence in prepared.corpus.train):
+        say("Each fold is scored on its transcripts and on what was heard of them, together.")
     say(f"Training {folds} models. A model's first use compiles it.")
     scores = _scores(trials, _run(trials, jobs))
     sizes = [len(trial.corpus.test) for trial in trials]

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -12,11 +12,16 @@ from theano_cwrnn.cli.display import say, show, warn, working
 from theano_cwrnn.corpus import Reading
 from theano_cwrnn.corpus.loading import corpus_name, load_contents, split_of, title_of
 from theano_cwrnn.corpus.noise.heard_files import Heard
-from theano_cwrnn.corpus.noise.kinds import KINDS, noises_named
+from theano_cwrnn.corpus.noise.kinds import KINDS, Noise, noises_named
+from theano_cwrnn.corpus.splits import Split
 from theano_cwrnn.corpus.survey import unseen_slots
 from theano_cwrnn.corpus.text_files import counted, read_lines
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.files import write_atomically
+
+if TYPE_CHECKING:
+    from theano_cwrnn.inference.evaluation import Score
+    from theano_cwrnn.tagger import Tagger
 
 Predictions = Annotated[Path | None, Option(help="Also write this new file, for conlleval.")]
 OutOfScope = Annotated[
@@ -59,7 +64,7 @@ def evaluate(
     noises = noises_named(noise or [])
     strays = _stray_lines(out_of_scope, reading.encoding) if out_of_scope else []
 
-    from theano_cwrnn.cli.score_tables import score_tables
+    from theano_cwrnn.cli.score_tables import heard_tables, score_tables
     from theano_cwrnn.inference.evaluation import as_columns
     from theano_cwrnn.inference.thresholds import Confidences
     from theano_cwrnn.inference.tokenising import Splitter
@@ -87,7 +92,7 @@ def evaluate(
         confidences = Confidences.of(
             evaluation, [each.confidence for each in tagger.tag_lines(strays)]
         )
-        noisy = {each: tagger.score(each.added_to(sentences)) for each in noises}
+        noisy = {each: _score_with(each, tagger, sentences) for each in noises}
     score, tables = evaluation.score, score_tables(evaluation.score, confidences, noisy)
     if predictions:
         write_atomically(predictions, as_columns(sentences, evaluation.labels))
@@ -96,7 +101,8 @@ def evaluate(
 
         names = title_of([Path(path).name for path in data])
         title = f"{folder.resolve().name} on {names}{' (synthetic)' * synthetic}"
-        write_atomically(html, mistakes_page(evaluation, tagger.vocabulary, title, tables))
+        page_tables = [*heard_tables(score), *tables]
+        write_atomically(html, mistakes_page(evaluation, tagger.vocabulary, title, page_tables))
         say(f"Wrote {html}.")
     if as_json:
         about = {"data": title_of(data), "synthetic": synthetic}
@@ -109,6 +115,13 @@ def evaluate(
     print(score.report(), end="")
     for table in tables:
         show(table)
+
+
+def _score_with(noise: Noise, tagger: "Tagger", sentences: Split) -> "Score":
+    noisy = noise.added_to(sentences)
+    if all(old.words == new.words for old, new in zip(sentences, noisy, strict=True)):
+        say(f"The noise {noise} changes none of these sentences, so its row shows nothing.")
+    return tagger.score(noisy)
 
 
 def _stray_lines(path: Path, encoding: str) -> list[str]:

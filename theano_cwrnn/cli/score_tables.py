@@ -25,6 +25,15 @@ def score_tables(
     return [table for table in tables if table.rows and len(table.columns) > 1]
 
 
+def heard_tables(score: Score) -> list[Table]:
+    """For the page: in text, the scorer's report has these figures."""
+    if score.exact_value_f1 is None:
+        return []
+    row = [number(score.f1), number(score.exact_value_f1)]
+    note = "A span is an exact value only if it has the words that were said."
+    return [Table("F1 on what was heard", ["Carried-over spans", "Exact values"], [row], [note])]
+
+
 def _intents(score: Score) -> Table:
     rows = [
         [

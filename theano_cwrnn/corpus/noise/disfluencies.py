@@ -19,7 +19,7 @@ _SOUND = re.compile(
     r"|heu+|e{3,}|[äö]{2,}|э+м*|м{3,}|хм+|呃|嗯"
 )
 _SOUND_OR_WORD = re.compile(r"um|er+|[ae]h|ну|啊|음|어")
-_PAUSES = frozenset(",.…，、")  # noqa: RUF001
+_PAUSES = frozenset(",.…，、-–—()")  # noqa: RUF001
 _FILLER = ""  # in place of a word's key
 OFTEN_DOUBLED = 0.01  # as a share of a word's uses
 RAREST_WORD = 1e-4  # as a share of the training words. A sound that is rarer is a filler after all

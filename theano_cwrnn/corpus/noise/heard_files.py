@@ -42,6 +42,8 @@ class Heard:
                 texts.setdefault(key, []).append(heard)
             else:
                 strangers.append(f"line {line}, {excerpt(said)}")
+        if not texts:
+            raise UserError(f"{path} has no column of transcripts that the data has. {LAYOUT}")
         remarks = [f"{path} has what was heard of {counted(len(texts), 'sentence')}."]
         if strangers:
             remarks.append(

@@ -39,8 +39,8 @@ class SeenValues:
         pairs = (i for i, pair in enumerate(pairwise(inner), 1) if " ".join(pair) in self.markers)
         return found.union(*((i, i + 1) for i in pairs))
 
-    def counts_twice(self, word: str) -> bool:
-        """A number or a letter does, as in "one one two". So may any word of another language."""
+    def is_of_a_code(self, word: str) -> bool:
+        """Whether it is a number or a letter. In a language that we do not know, any may be."""
         is_number = word[0].isdigit() or word.lower() in self.numerals
         return is_number or len(word) == 1 or not self.numerals
 
