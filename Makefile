@@ -86,7 +86,7 @@ report: $(READY)
 	@$(BIN)/python experiments/report.py $(call option,out,OUT)
 
 # Theano compiles under one lock, so a second test process would only wait.
-test: $(READY)-jax $(READY)-cluster $(READY)-crfsuite $(READY)-pretrained
+test: $(READY)-export $(READY)-jax $(READY)-cluster $(READY)-crfsuite $(READY)-pretrained
 	$(BIN)/pytest $(if $(filter pytensor,$(BACKEND)),--numprocesses auto --dist loadfile) $(TESTS)
 
 lint: $(READY)
@@ -105,7 +105,7 @@ docs: $(READY)-docs
 	.venv-bench/bin/pip install --quiet --requirement $<
 	@touch $@
 
-bench: $(READY) .venv-bench/.peers
+bench: $(READY)-export .venv-bench/.peers
 	@$(MAKE) --no-print-directory setup BACKEND=theano VENV=.venv-theano PYTHON=
 	@$(BIN)/python -m benchmarks --peers .venv-bench/bin/python --theano .venv-theano/bin/python \
 		$(call option,perl,CONLLEVAL_PL) $(call option,out,OUT) $(BENCH)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from benchmarks import commands, default_tagger, limits, races
+from benchmarks import commands, default_tagger, exported, limits, races
 from benchmarks.races import OURS, Entrant, Entrants
 from benchmarks.results import Figures
 from benchmarks.scoring import scoring
@@ -128,6 +128,10 @@ def _limits() -> Iterator[Case]:
     )
     title = "cwrnn tag's first line, warm cache"
     yield case("first-line", title, commands.first_line, at_most=2, unit=" s")
+    title = "An exported package's first line, against that"
+    yield case("exported-first-line", title, exported.first_line, at_most=0.5)
+    title = "Its time for one sentence, against Tagger.tag's"
+    yield case("exported-sentence", title, exported.one_sentence, at_most=2)
     title = "cwrnn tag's memory on a million lines, against a tenth"
     yield case("million-lines", title, partial(commands.streaming, 1_000_000), at_most=1.1)
     measure = partial(commands.reading, 1_000_000)

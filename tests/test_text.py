@@ -11,6 +11,7 @@ import conlleval
 from theano_cwrnn.cli import tag_output
 from theano_cwrnn.cli.mistakes import mistakes_page
 from theano_cwrnn.corpus import UNKNOWN, Sentence, Vocabulary
+from theano_cwrnn.inference.answering import as_json
 from theano_cwrnn.inference.evaluation import Evaluation, confusions
 from theano_cwrnn.inference.tagged import Prediction, Span, Tagged, chunks
 from theano_cwrnn.inference.tokenising import Splitter
@@ -69,9 +70,9 @@ def test_each_layout_shows_the_spans_and_the_intent():
 def test_no_layout_passes_on_a_control_character():
     text = "to\x1bc \x9b2 \u202e\x07\u2028\x7fLouis"
     line = tagged(text, "O B-\x1bx I-\x1bx O", intent="\x1bc")
-    assert json.loads(tag_output.as_json(line))["text"] == text
+    assert json.loads(as_json(line))["text"] == text
     for layout in (
-        tag_output.as_json,
+        as_json,
         tag_output.as_conll,
         tag_output.with_brackets,
         tag_output.with_colours,

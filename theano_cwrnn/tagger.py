@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from theano_cwrnn.corpus import Corpus, Vocabulary, load_corpus
-from theano_cwrnn.corpus.in_memory import Examples, as_corpus
+from theano_cwrnn.corpus import Corpus, Vocabulary, load_corpus, load_test_sentences
+from theano_cwrnn.corpus.in_memory import Examples, as_corpus, as_sentences
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.inference.calibration import Calibration
+from theano_cwrnn.inference.evaluation import Evaluation, Score
 from theano_cwrnn.inference.model_file import MODEL_FILE, SavedModel, Weights, damaged
 from theano_cwrnn.inference.predictor import Predictor
 from theano_cwrnn.models.registry import is_model, model_named
@@ -92,6 +93,23 @@ class Tagger(Predictor):
             if not saved.source_digest:
                 raise damaged(path) from None
             raise UserError(f"{path} does not fit the code that you gave. {error}") from error
+
+    def score(self, data: Examples | Corpus | str | Path) -> Score:
+        """Score as ``conlleval`` does: on labelled sentences, a file, or a corpus's test split."""
+        return self.evaluate(data).score
+
+    def evaluate(self, data: Examples | Corpus | str | Path) -> Evaluation:
+        """The predictions behind `score`."""
+        if isinstance(data, str | Path):
+            data = load_test_sentences(data)
+        sentences = data.test if isinstance(data, Corpus) else as_sentences(data)
+        if not sentences:
+            raise UserError(
+                "There are no sentences to score. A corpus read from a file has no test split: "
+                "pass the test file's path instead, or load_test_sentences(path, reading=...)."
+            )
+        predictions = self.analyse([s.words for s in sentences], [s.turn for s in sentences])
+        return Evaluation(sentences, predictions, self._scheme)
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
         """Write the one file that `load` needs."""

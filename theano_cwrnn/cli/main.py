@@ -11,6 +11,7 @@ from theano_cwrnn.cli.convert import convert
 from theano_cwrnn.cli.crossvalidate import crossvalidate
 from theano_cwrnn.cli.display import on_lack_of_memory, plain_errors
 from theano_cwrnn.cli.evaluate import evaluate
+from theano_cwrnn.cli.export import export
 from theano_cwrnn.cli.inspect import inspect
 from theano_cwrnn.cli.reproduce import PASS_ON_OPTIONS, reproduce
 from theano_cwrnn.cli.search import search
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(on_lack_of_memory("Try a smaller --hidden, --embedding or --window.")(train))
-for command in (tag, evaluate, crossvalidate, search, compare, inspect, convert):
+for command in (tag, evaluate, export, crossvalidate, search, compare, inspect, convert):
     app.command()(command)
 app.command(context_settings=PASS_ON_OPTIONS)(reproduce)
 

@@ -2,10 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from io import BufferedReader
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -16,12 +14,10 @@ from theano_cwrnn.cli import options, tag_output
 from theano_cwrnn.cli.display import on_interrupt, on_lack_of_memory, say, working
 from theano_cwrnn.corpus.streams import arriving_lines
 from theano_cwrnn.errors import UserError
-from theano_cwrnn.inference.tagged import Tagged
+from theano_cwrnn.inference import answering
 
 if TYPE_CHECKING:
     from theano_cwrnn.tagger import Tagger
-
-_DIALOGUES = "Lines are turns, and an empty one ends a dialogue. A prompt and a tab may come first."
 
 
 def tag(
@@ -31,11 +27,9 @@ def tag(
     ] = None,
     as_json: options.Json = False,
     conll: Annotated[bool, Option("--conll", help="Print a token and its label a line.")] = False,
-    dialogues: Annotated[bool, Option("--dialogues", help=_DIALOGUES)] = False,
-    threshold: Annotated[
-        float, Option(min=0, max=1, help="Decline spans and intents of a lower confidence.")
-    ] = 0,
-    encoding: Annotated[str, Option(help="That of the text. The output is UTF-8.")] = "utf-8",
+    dialogues: Annotated[bool, Option("--dialogues", help=answering.DIALOGUES)] = False,
+    threshold: Annotated[float, Option(min=0, max=1, help=answering.THRESHOLD)] = 0,
+    encoding: Annotated[str, Option(help=answering.ENCODING)] = "utf-8",
     code: options.Code = None,
 ) -> None:
     """Find the slots in lines of raw text, and answer each line as it arrives."""
@@ -43,7 +37,7 @@ def tag(
         raise UserError("Choose one of --json and --conll.")
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     inline = tag_output.with_colours if coloured else tag_output.with_brackets
-    layout = tag_output.as_json if as_json else tag_output.as_conll if conll else inline
+    layout = answering.as_json if as_json else tag_output.as_conll if conll else inline
     path = None if file == Path("-") else file
     if path and not os.path.exists(path):  # noqa: PTH110  (Path.exists raises on a name too long)
         raise UserError(
@@ -60,8 +54,7 @@ def tag(
         if stream.isatty():
             say("Type a line. Ctrl-D ends.")
         batches = arriving_lines(stream, path or "standard input", encoding)
-        alone = (tagger.tag_lines(batch, threshold=threshold) for batch in batches)
-        for batch in _as_turns(tagger, batches, threshold) if dialogues else alone:
+        for batch in answering.answers(tagger, batches, threshold, dialogues=dialogues):
             answers = [layout(line) + "\n" for line in batch]
             write_output("".join(answers).encode())
             answered += len(answers)
@@ -75,17 +68,3 @@ def _ready_tagger(folder: Path) -> "Tagger":
     with notice if sys.stderr.isatty() else nullcontext():
         tagger.tag("ready")
     return tagger
-
-
-def _as_turns(
-    tagger: "Tagger", batches: Iterable[list[str]], threshold: float
-) -> Iterator[Iterable[Tagged]]:
-    dialogue = tagger.dialogue(threshold=threshold)
-    for batch in batches:
-        tagged: list[Tagged] = []
-        for is_break, lines in groupby(batch, key=lambda line: not line.strip()):
-            if is_break:
-                dialogue = tagger.dialogue(threshold=threshold)
-            parted = (line.rpartition("\t") for line in lines)
-            tagged += dialogue.tag_turns((text, prompt) for prompt, _, text in parted)
-        yield tagged

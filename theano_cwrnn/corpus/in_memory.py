@@ -1,10 +1,9 @@
 """Labelled sentences that a program holds in lists."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
 
 from theano_cwrnn.corpus.reading.labels import LABEL
-from theano_cwrnn.corpus.sentence import Sentence
+from theano_cwrnn.corpus.sentence import Sentence, are_strings
 from theano_cwrnn.corpus.splits import Corpus, Split, hold_out
 from theano_cwrnn.corpus.text_files import excerpt
 from theano_cwrnn.corpus.vocabulary import Vocabulary
@@ -25,12 +24,6 @@ def as_corpus(examples: Examples) -> Corpus:
     train, valid = hold_out(sentences, seed=0)
     vocabulary, held_out = Vocabulary.from_training(train), valid is not train
     return Corpus("sentences in memory", train, valid, (), vocabulary, held_out=held_out)
-
-
-def are_strings(values: object) -> bool:
-    """Whether this is a list of strings, or the like."""
-    listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [None]
-    return all(map(isinstance, listed, repeat(str)))
 
 
 def _sentence(pair: object, index: int) -> Sentence:

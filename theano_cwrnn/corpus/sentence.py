@@ -1,6 +1,8 @@
 """What every reader produces."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from pathlib import Path
 
 
@@ -51,3 +53,9 @@ class Sentence:
         return replace(
             self, turn=turn, transcript=self.transcript and self.transcript.apart(source)
         )
+
+
+def are_strings(values: object) -> bool:
+    """Whether this is a list of strings, or the like."""
+    listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [None]
+    return all(map(isinstance, listed, repeat(str)))

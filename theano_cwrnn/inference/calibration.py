@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from theano_cwrnn.corpus import Sentence, Vocabulary
+from theano_cwrnn.corpus.sentence import Sentence
+from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.inference.encoding import Encoded
 from theano_cwrnn.inference.phrasings import Phrasings, word_codes
 from theano_cwrnn.inference.tagged import Prediction, ScoredChunk, chunks

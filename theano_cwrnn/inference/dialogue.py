@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from theano_cwrnn.corpus import Turn
 from theano_cwrnn.corpus.history import History
+from theano_cwrnn.corpus.sentence import Turn
 from theano_cwrnn.corpus.tokens import tokenise
 from theano_cwrnn.inference.tagged import Tagged
 from theano_cwrnn.inference.tokenising import Splitter

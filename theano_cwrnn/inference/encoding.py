@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from theano_cwrnn.corpus import Sentence, Turn, Vocabulary
-from theano_cwrnn.corpus.parses import parse_rows
 from theano_cwrnn.corpus.schemes import to_iob2
+from theano_cwrnn.corpus.sentence import Sentence, Turn
+from theano_cwrnn.corpus.vocabulary import Vocabulary
 
 Item = TypeVar("Item")
 
@@ -80,7 +80,7 @@ class Encoded:
         columns = {name: column[rows] for name, column in self.columns.items()}
         return Encoded(columns, spans_of(self.lengths[wanted]))
 
-    def shuffled(self, rng: np.random.Generator) -> "Encoded":
+    def shuffled(self, rng: "np.random.Generator") -> "Encoded":
         """The spans in a random order."""
         return Encoded(self.columns, self.spans[rng.permutation(len(self.spans))])
 
@@ -101,6 +101,8 @@ def encode(
     if vocabulary.history:
         columns["history"] = vocabulary.history.bits(sentences, turns or [None] * len(sentences))
     if vocabulary.parsed:
+        from theano_cwrnn.corpus.parses import parse_rows  # no exported package has it
+
         columns["parse"] = parse_rows(sentences)
     return Encoded(columns, spans_of(lengths))
 

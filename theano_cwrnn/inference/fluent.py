@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from theano_cwrnn.corpus import Sentence, Vocabulary
 from theano_cwrnn.corpus.noise.disfluencies import Disfluency
 from theano_cwrnn.corpus.noise.words import labelled, with_spans
 from theano_cwrnn.corpus.schemes import from_iob2, to_iob2
+from theano_cwrnn.corpus.sentence import Sentence
+from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.inference.tagged import Prediction, ScoredChunk, chunks
 
 

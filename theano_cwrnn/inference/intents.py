@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from theano_cwrnn.corpus import Vocabulary
+from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.inference.encoding import Encoded
 
 

@@ -16,8 +16,8 @@ from zlib import crc32
 
 import numpy as np
 
-from theano_cwrnn.corpus import Vocabulary
 from theano_cwrnn.corpus.values.gazetteer import UNLISTED
+from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.inference.encoding import Encoded
 
 Chunk = tuple[str, int, int]

@@ -1,22 +1,20 @@
-"""From text to features, through a runtime, to labels, spans and scores."""
+"""From text to features, through a runtime, to labels and spans."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from numbers import Real
-from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from theano_cwrnn.corpus import Corpus, Turn, Vocabulary, load_test_sentences
-from theano_cwrnn.corpus.in_memory import Examples, are_strings, as_sentences
 from theano_cwrnn.corpus.schemes import detect_scheme, from_iob2
+from theano_cwrnn.corpus.sentence import Turn, are_strings
+from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.errors import UserError
 from theano_cwrnn.inference.calibration import Calibration
 from theano_cwrnn.inference.dialogue import Dialogue
 from theano_cwrnn.inference.encoding import Encoded, encode
-from theano_cwrnn.inference.evaluation import Evaluation, Score
 from theano_cwrnn.inference.fluent import Fluent
 from theano_cwrnn.inference.intents import choose_intents
 from theano_cwrnn.inference.limits import check_line, check_words, line_batches
@@ -31,7 +29,7 @@ class Readout(NamedTuple):
     """Each word's label id and its probability; and for each sentence with words, any intents'."""
 
     labels: NDArray[np.int64]
-    confidences: NDArray[np.float32]
+    confidences: NDArray[np.floating]
     intent_scores: NDArray[np.float32] | None = None
 
 
@@ -83,23 +81,6 @@ class Predictor:
         if self.calibration:
             found = self.calibration.applied(found, encoded, self.vocabulary)
         return fluent.predictions(found, self._scheme)
-
-    def score(self, data: Examples | Corpus | str | Path) -> Score:
-        """Score as ``conlleval`` does: on labelled sentences, a file, or a corpus's test split."""
-        return self.evaluate(data).score
-
-    def evaluate(self, data: Examples | Corpus | str | Path) -> Evaluation:
-        """The predictions behind `score`."""
-        if isinstance(data, str | Path):
-            data = load_test_sentences(data)
-        sentences = data.test if isinstance(data, Corpus) else as_sentences(data)
-        if not sentences:
-            raise UserError(
-                "There are no sentences to score. A corpus read from a file has no test split: "
-                "pass the test file's path instead, or load_test_sentences(path, reading=...)."
-            )
-        predictions = self.analyse([s.words for s in sentences], [s.turn for s in sentences])
-        return Evaluation(sentences, predictions, self._scheme)
 
     @cached_property
     def _splitter(self) -> Splitter:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from theano_cwrnn.corpus import Vocabulary
 from theano_cwrnn.corpus.noise.disfluencies import Disfluency
 from theano_cwrnn.corpus.schemes import SCHEMES, from_iob2, to_iob2
+from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.inference.tokenising import Token
 from theano_cwrnn.inference.values import value_of
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import compress, groupby
 
-from theano_cwrnn.corpus import Vocabulary
 from theano_cwrnn.corpus.noise.disfluencies import Disfluency
 from theano_cwrnn.corpus.tokens import is_unspaced
+from theano_cwrnn.corpus.vocabulary import Vocabulary
 from theano_cwrnn.inference.tokenising import Token
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theano_cwrnn.backend import T, Variable, log_softmax
-from theano_cwrnn.layers.heads import Head, at_labels
+from theano_cwrnn.layers.heads import Head, at_labels, share_of
 from theano_cwrnn.layers.layer import Task
 from theano_cwrnn.layers.layout import Layout
 from theano_cwrnn.layers.parameters import Arrays, Parameter, Symbols
@@ -75,7 +75,7 @@ class CRF(Head):
         labels = T.argmax(recur(RETRACE, backwards, best, layout, backwards=True), axis=1)
         from_left = recur(ALL_PATHS, forwards, evidence, layout) / evidence
         from_right = recur(ALL_PATHS, backwards, evidence, layout, backwards=True)
-        return [labels, at_labels(_normalised(from_left * from_right), labels)]
+        return [labels, share_of(from_left * from_right, labels)]
 
 
 def path_scores(p: Symbols, x: Variable, labels: Variable, layout: Layout) -> Variable:

@@ -54,7 +54,7 @@ class Softmax(Head):
 
     def decode(self, p: Symbols, scores: Variable, layout: Layout) -> list[Variable]:
         labels = T.argmax(scores, axis=1)
-        return [labels, T.exp(at_labels(log_softmax(scores), labels))]
+        return [labels, share_of(T.exp(log_softmax(scores)), labels)]
 
 
 class JointHead(Head):
@@ -85,6 +85,13 @@ class JointHead(Head):
 def one_hot(labels: Variable, size: Variable) -> Variable:
     """A row of flags for each label. A label of -1 sets none."""
     return T.eq(labels[..., None], T.arange(size, dtype=labels.dtype))
+
+
+def share_of(weights: Variable, labels: Variable) -> Variable:
+    """A label's share of its row. It has 64 bits, as calibration reads how far it is from 1."""
+    others = (weights * (1 - one_hot(labels, weights.shape[1]))).sum(axis=1).astype("float64")
+    own = at_labels(weights, labels).astype("float64")
+    return own / (own + others)
 
 
 def at_labels(values: Variable, labels: Variable) -> Variable:

@@ -25,7 +25,7 @@ def new_batch(*, batched: bool = True, padded: bool = False, training: bool = Fa
 def scoring_graph(network: Network, *, padded: bool = False) -> Graph:
     """`Network.scores`"""
     p, batch = network.symbols(), new_batch(padded=padded)
-    scores = _scores_of_words(network, p, batch)
+    scores = scores_of_words(network, p, batch)
     return Graph(batch.inputs, scores)
 
 
@@ -52,11 +52,11 @@ def decoding_graph(network: Network) -> Graph:
 def tagging_graph(network: Network, *, padded: bool = False) -> Graph:
     """Each word's label, from one network and in one go."""
     p, batch = network.symbols(), new_batch(padded=padded)
-    scores = _scores_of_words(network, p, batch)
+    scores = scores_of_words(network, p, batch)
     labels = network.decode(p, scores[0], batch)[0]
     return Graph(batch.inputs, [labels])
 
 
-def _scores_of_words(network: Network, p: Symbols, batch: Batch) -> list[Variable]:
+def scores_of_words(network: Network, p: Symbols, batch: Batch) -> list[Variable]:
     _, embedded = network.embed(p, batch)
     return network.scores(p, network.windows(p, embedded, batch), batch)

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from theano_cwrnn.corpus.formats.registry import read_content
-from theano_cwrnn.corpus.in_memory import are_strings
 from theano_cwrnn.corpus.phrase_tables import PhraseTable
 from theano_cwrnn.corpus.reading.collector import Collector
 from theano_cwrnn.corpus.reading.contents import Contents
 from theano_cwrnn.corpus.reading.options import Reading
+from theano_cwrnn.corpus.sentence import are_strings
 from theano_cwrnn.corpus.splits import Corpus
 from theano_cwrnn.corpus.text_files import decode, excerpt, read_bytes
 from theano_cwrnn.corpus.values.known import KnownValues

@@ -1,0 +1,1 @@
+"""Symbolic graphs as ONNX, which runs with no compiler."""

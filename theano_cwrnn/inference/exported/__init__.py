@@ -1,0 +1,1 @@
+"""What runs inside an exported package. It may import only NumPy, ONNX Runtime and regex."""
