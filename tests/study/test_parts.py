@@ -81,6 +81,22 @@ def test_more_seeds_add_to_the_committed_ones(study, results, trained):
     assert [run.chunks for run in results.read("seeds")["cwrnn"]] == ["1,1,1 0,1,1"] * 3
 
 
+def test_a_part_that_was_stopped_goes_on_in_another_clone(study, fresh_clone, results, trained):
+    def stop_after_two(message):
+        if message.startswith("[2/"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        seeds(3).run("seeds", replace(fresh_clone(), say=stop_after_two), results, "")
+    assert not results.has("seeds")
+    study("seeds", seeds(3))
+    assert [settings.seed for settings in trained] == [1001, 1002, 1003]
+    assert sorted(path.name for path in results.folder.iterdir()) == [
+        "provenance.json",
+        "seeds.jsonl",
+    ]
+
+
 def test_a_part_takes_the_runs_that_another_has(study, trained):
     study("seeds", seeds(2))
     study("gap", seeds(3, reuses=["seeds"]))

@@ -31,7 +31,7 @@ SomeRuns = TypeVar("SomeRuns", bound=AnyRuns)
 
 @dataclass(frozen=True)
 class Experiment:
-    """``say`` is told of progress."""
+    """``say`` is told of progress, and ``keep`` of the records so far whenever a run ends."""
 
     corpus: Corpus
     ledger: Ledger
@@ -39,6 +39,7 @@ class Experiment:
     shares_runs: bool = False
     name: str = ""
     jobs: int | None = None
+    keep: Callable[[Sequence[Record]], None] | None = None
 
     @classmethod
     def open(
@@ -100,9 +101,13 @@ class Experiment:
                 f"Training {_runs(waiting)} with {library}, into {self.folder}. Each model "
                 "compiles on first use. If this stops, the same command goes on."
             )
-            self.ledger.run(
-                trials, lambda record: self.say(f"[{next(finished)}/{waiting}] {_summary(record)}")
-            )
+
+            def announce(record: Record) -> None:
+                if self.keep:
+                    self.keep(self.ledger.finished(trials))
+                self.say(f"[{next(finished)}/{waiting}] {_summary(record)}")
+
+            self.ledger.run(trials, announce)
         return self.records(plan)
 
     def records(self, plan: Mapping[Row, Sequence[Trial]]) -> dict[Row, Sequence[Record]]:

@@ -41,6 +41,10 @@ class Ledger:
         distinct = {trial.name: trial for trial in map(self._placed, trials)}.values()
         return [trial for trial in distinct if not self._is_settled(trial)]
 
+    def finished(self, trials: Sequence[Trial]) -> list[Record]:
+        """The records of those that need not run."""
+        return [self.record(trial) for trial in trials if self._is_settled(trial)]
+
     def run(self, trials: Sequence[Trial], announce: Callable[[Record], None]) -> None:
         """Run the unfinished trials, and keep each outcome as it comes."""
         (self.folder / "trials").mkdir(parents=True, exist_ok=True)  # fail before training

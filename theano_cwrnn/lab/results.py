@@ -56,6 +56,11 @@ class Results:
             raise UserError(f"There is no {self._path(part)}. `make study` writes it.")
 
     def write(self, part: str, runs: AnyRuns, command: str, *, detail: bool) -> None:
+        """The records, and where they came from."""
+        self.write_records(part, runs, detail=detail)
+        self.note_provenance(part, command, (run.commit for row in runs.values() for run in row))
+
+    def write_records(self, part: str, runs: AnyRuns, *, detail: bool) -> None:
         """Only runs that are compared sentence by sentence need ``detail``."""
         lines = (
             {"row": str(row), **(run if detail else replace(run, mistakes={})).to_dict()}
@@ -64,7 +69,9 @@ class Results:
             for run in records
         )
         write_atomically(self._path(part), json_lines(lines))
-        self.note_provenance(part, command, (run.commit for row in runs.values() for run in row))
+
+    def remove(self, part: str) -> None:
+        self._path(part).unlink(missing_ok=True)
 
     def provenance(self) -> dict[str, Any]:
         """For each part: its command, commit, versions, and the choices that it was based on."""

@@ -69,10 +69,20 @@ class Part:
     reuses: Sequence[str] = ()  # other parts that have some of its runs
 
     def run(self, name: str, experiment: Experiment, results: Results, command: str) -> None:
-        """Bring this part of the results up to date, training only the runs that it lacks."""
-        parts = map(results.read_any, (*self.reuses, name))
-        committed = (run for rows in parts for row in rows.values() for run in row)
-        experiment = experiment.reusing(run for run in committed if run.chunks or not self.paired)
+        """Bring this part of the results up to date, training only the runs that it lacks.
+
+        Until it ends, its new runs are in a file of their own, which no report reads.
+        """
+        unfinished = f"{name}.unfinished"
+        committed, so_far = _by_trial(results, *self.reuses, name), _by_trial(results, unfinished)
+
+        def keep(records: Sequence[Record]) -> None:
+            so_far.update({run.trial: run for run in records if run.trial not in committed})
+            results.write_records(unfinished, {name: list(so_far.values())}, detail=self.paired)
+
+        if self.paired:
+            committed = {trial: run for trial, run in committed.items() if run.chunks}
+        experiment = replace(experiment.reusing((committed | so_far).values()), keep=keep)
         results = replace(results, consulted=set())
         runs = refuse_crashes(experiment.run(self.plan(experiment, results))) if self.plan else None
         added_to = self.measure(experiment, results) if self.measure else False
@@ -81,6 +91,12 @@ class Part:
             results.note_provenance(name, command, [*earlier, commit()])
         else:
             results.write(name, runs, command, detail=self.paired)
+        results.remove(unfinished)
+
+
+def _by_trial(results: Results, *parts: str) -> dict[str, Record]:
+    rows = (row for part in parts for row in results.read_any(part).values())
+    return {run.trial: run for row in rows for run in row}
 
 
 @dataclass(frozen=True)
