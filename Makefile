@@ -112,7 +112,7 @@ bench: $(READY)-export .venv-bench/.peers
 
 bench-few-examples: .venv-bench/.peers
 	@.venv-bench/bin/python -m benchmarks.few_examples
-	@OMP_NUM_THREADS=1 .venv-bench/bin/python -m benchmarks.pretrained_speed
+	@OMP_NUM_THREADS=1 ORT_DISABLE_TELEMETRY=1 .venv-bench/bin/python -m benchmarks.pretrained_speed
 
 bench-device: $(EQUIPPED)
 	@$(BIN)/python -m benchmarks.device $(call option,device,DEVICE) $(BENCH)

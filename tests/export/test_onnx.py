@@ -5,6 +5,7 @@ import pytest
 from tiny import CITED, EVERY_MODEL, SIZES, python_mode, random_weights
 
 from theano_cwrnn import Settings, Tagger, UserError, load_corpus
+from theano_cwrnn.backend import symbol
 from theano_cwrnn.inference.encoding import encode
 from theano_cwrnn.inference.exported.runtime import OnnxRuntime
 from theano_cwrnn.inference.members import stack
@@ -58,6 +59,25 @@ def test_a_model_gives_the_same_labels_and_confidences(model, tmp_path):
 )
 def test_so_does_an_ensemble_or_another_reading(model, changes, tmp_path):
     check(*untrained(model, **changes), tmp_path)
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        lambda x: x[x > 0],
+        lambda x: x % 2,
+        lambda x: x[:: x.shape[0]],
+        lambda x: x.cumsum(),
+        lambda x: (x > 0).max(keepdims=True),
+    ],
+)
+def test_an_operation_that_we_would_get_wrong_is_refused(graph):
+    from theano_cwrnn.backend.portable.model import Port, to_onnx
+    from theano_cwrnn.backend.portable.writer import UntranslatableError
+
+    x = symbol("x", 1)
+    with pytest.raises(UntranslatableError):
+        to_onnx({"x": Port(x, ["n"])}, {"y": Port(graph(x), ["m"])}, {})
 
 
 @pytest.mark.parametrize(("model", "reason"), REFUSED.items())

@@ -26,9 +26,10 @@ def export(
     reading: Reading,
 ) -> None:
     """Write a tagger as a small package that needs no compiler, and check that it agrees."""
-    from theano_cwrnn.export.exporting import export
+    from theano_cwrnn.export.exporting import check_request, export
     from theano_cwrnn.tagger import Tagger
 
+    check_request(out, name, version)
     tagger = Tagger.load(folder)
     lines = (
         [" ".join(s.words) for s in load_test_sentences(check, reading=reading)] if check else []

@@ -1,6 +1,7 @@
 """The check that an exported package answers as its tagger does."""
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -15,14 +16,19 @@ from theano_cwrnn.tagger import Tagger
 
 TOLERANCE = 1e-4
 MADE_UP, LONGEST_MADE_UP, TURNS = 300, 30, 5
+ODD_WORDS = ("Apollo-13", "1234567", "Zürich", "タワー", "uh", ",")
 
 
 def made_up_lines(vocabulary: Vocabulary) -> list[str]:
-    """A model keeps no sentences, so these are of its words, some of them misspelt."""
+    """A model keeps no sentences, so these are of its words and its listed values."""
     rng, known = random.Random(0), [word for word in vocabulary.words if word != UNKNOWN] or ["a"]
+    groups = vocabulary.gazetteer.groups if vocabulary.gazetteer else ()
+    listed = [value for group in groups for value in group.decode().split("\n")] or known
 
     def word() -> str:
-        return rng.choice(known) + "q" * (rng.random() < 0.1)
+        own = rng.choice(known)
+        odd = [own.title(), own.upper(), f"{own}q", rng.choice(listed), rng.choice(ODD_WORDS)]
+        return own if rng.random() < 0.5 else rng.choice(odd)
 
     lengths = (1 + i % LONGEST_MADE_UP for i in range(MADE_UP))
     return [" ".join(word() for _ in range(length)) for length in lengths]
@@ -35,7 +41,8 @@ def check_agreement(folder: Path, name: str, tagger: Tagger, texts: Sequence[str
         lines = list(_as_dialogues(lines))
     command = [sys.executable, "-B", "-m", name, *["--dialogues"] * dialogues]
     typed = "".join(f"{line}\n" for line in lines).encode()
-    done = subprocess.run(command, input=typed, capture_output=True, cwd=folder)
+    environment = os.environ | {"PYTHONPATH": str(folder.resolve())}
+    done = subprocess.run(command, input=typed, capture_output=True, cwd=folder, env=environment)
     if done.returncode:
         raise UserError(f"The package fails, and is not kept.\n{done.stderr.decode()}")
     (ours,), largest = answers(tagger, [lines], 0, dialogues=dialogues), 0.0

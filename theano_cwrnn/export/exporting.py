@@ -24,10 +24,7 @@ class Checked(NamedTuple):
     largest_difference: float
 
 
-def export(
-    tagger: Tagger, out: Path, name: str, version: str, lines: Sequence[str] = ()
-) -> Checked:
-    """It is checked on these ``lines``, and on made-up ones."""
+def check_request(out: Path, name: str, version: str) -> None:
     check_names(name, version)
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise UserError(f"{out} exists and is not empty. Choose another --out.")
@@ -35,6 +32,13 @@ def export(
         raise UserError("Export needs Python 3.11 or later. A model from Theano opens there too.")
     for module in ("onnx", "onnxruntime"):
         require(module, "export", "Export")
+
+
+def export(
+    tagger: Tagger, out: Path, name: str, version: str, lines: Sequence[str] = ()
+) -> Checked:
+    """It is checked on these ``lines``, and on made-up ones."""
+    check_request(out, name, version)
 
     from theano_cwrnn.export.graph import onnx_of  # imports the compiler
 
@@ -44,7 +48,7 @@ def export(
         write_package(folder := Path(scratch), name, version, tagger, network)
         largest = check_agreement(folder, name, tagger, [*lines, *made_up])
         runtime = OnnxRuntime(folder / name / NETWORK_FILE, None)
-        examples = [_example(line, tagger, runtime) for line in made_up[:EXAMPLES]]
+        examples = [_example(line, tagger, runtime) for line in made_up[: 2 * EXAMPLES : 2]]
         write_json(folder / name / EXAMPLES_FILE, list(filter(None, examples)))
         for path in folder.iterdir():
             path.rename(out / path.name)

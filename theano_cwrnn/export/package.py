@@ -15,7 +15,8 @@ from theano_cwrnn.tagger import Tagger
 
 EXAMPLES_FILE = "examples.json"
 NEEDS = {"numpy": ">=1.23", "onnxruntime": ">=1.17", "regex": ">=2023.10.3"}
-_TAKEN = {*NEEDS, *OURS, *sys.stdlib_module_names, "tokenizers", "pip", "setuptools", "packaging"}
+_BESIDE_IT = ("flatbuffers", "google", "packaging", "pip", "protobuf", "setuptools", "tokenizers")
+_TAKEN = {*NEEDS, *OURS, *_BESIDE_IT, *sys.stdlib_module_names}
 
 _PYPROJECT = """\
 [build-system]
@@ -43,6 +44,7 @@ from pathlib import Path
 from {name}._vendor.theano_cwrnn.errors import UserError
 from {name}._vendor.theano_cwrnn.inference.exported.runtime import as_function, load
 
+__version__ = "{version}"
 __all__ = ["UserError", "dialogue", "predict", "tag", "tag_lines"]
 
 _tagger = load(Path(__file__).parent)
@@ -81,7 +83,7 @@ def write_package(folder: Path, name: str, version: str, tagger: Tagger, network
     )
     vendored = copied_under(f"{name}._vendor")
     files: dict[str | Path, str | bytes] = {
-        "__init__.py": _INIT.format(name=name),
+        "__init__.py": _INIT.format(**about),
         "__main__.py": _MAIN.format(name=name),
         NETWORK_FILE: network,
         TEXT_FILE: text_file(tagger, tagger.network.head.most_words),

@@ -10,7 +10,7 @@ from onnx import helper
 from theano_cwrnn.backend.library import Variable
 from theano_cwrnn.backend.portable import operations  # noqa: F401  (it registers the rules)
 from theano_cwrnn.backend.portable.translation import Translation
-from theano_cwrnn.backend.portable.writer import Writer, described
+from theano_cwrnn.backend.portable.writer import UntranslatableError, Writer, described
 
 OPSET, IR_VERSION = 18, 8
 
@@ -36,5 +36,8 @@ def to_onnx(
     graph = helper.make_graph(writer.nodes, "tagger", given, found, list(writer.arrays.values()))
     opsets = [helper.make_opsetid("", OPSET)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
-    onnx.checker.check_model(model, full_check=True)
+    try:
+        onnx.checker.check_model(model, full_check=True)
+    except onnx.shape_inference.InferenceError as error:
+        raise UntranslatableError(f"this use of an operation: {error}".strip()) from None
     return bytes(model.SerializeToString())

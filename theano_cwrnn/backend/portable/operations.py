@@ -39,6 +39,10 @@ def _elementwise(t: Translation, node: Apply) -> Value:
         return t.add("Mul", first, first)
     if name == "Sigmoid":
         return t.add("Sigmoid", first)
+    if name == "Clip":
+        return t.add("Min", t.add("Max", first, others[0]), others[1])
+    if name in ("IntDiv", "Mod") and dtype.startswith("float"):
+        raise UntranslatableError(f"{name} of floats")
     if name == "IntDiv":  # ONNX's rounds towards zero
         return t.add("Div", t.add("Sub", first, t.add("Mod", first, *others)), *others)
     if name not in _ARITHMETIC:
@@ -132,8 +136,9 @@ def _indexed(t: Translation, node: Apply) -> Value:
         return trace
     whole_axes = getattr(node.op, "idx_list", None)
     indices = get_idx_list(node.inputs, whole_axes) if whole_axes else node.inputs[1:]
-    if sum(getattr(index, "ndim", 0) > 0 for index in indices) > 1:
-        raise UntranslatableError("indexing by several arrays")
+    picks = [index for index in indices if not isinstance(index, slice)]
+    if any(p.dtype == "bool" or (p.ndim and len(picks) > 1) for p in picks):
+        raise UntranslatableError("indexing by a mask, or by an array and another index")
     x = t[node.inputs[0]]
     for axis, index in reversed(list(enumerate(indices))):
         x = _sliced(t, x, axis, index) if isinstance(index, slice) else _picked(t, x, axis, index)
@@ -154,6 +159,8 @@ def _wide_convolution(t: Translation, node: Apply) -> Value:
 def _sliced(t: Translation, x: Value, axis: int, part: slice) -> Value:
     if part == slice(None):
         return x
+    if part.step is not None and not t.is_known(part.step):
+        raise UntranslatableError("a step that depends on the sentence")
     step = 1 if part.step is None else int(t[part.step])
     ends = (0, _FAR) if step > 0 else (-1, -_FAR)
     bounds = (
