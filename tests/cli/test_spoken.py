@@ -54,10 +54,10 @@ def test_the_default_loses_less_than_half_as_much_to_slips_and_markers():
 
 
 def test_an_epoch_has_each_sentence_once_and_its_share_of_them_changed():
-    settings = Settings(noise_rate=0.5)
+    settings = Settings(noise_rate=0.5, epochs=1)
     vocabulary = fit_vocabulary(settings, DEMO.vocabulary, DEMO.train)
     clean = encode_examples(DEMO.train, vocabulary)
-    found = Noiser(DEMO.train, settings, vocabulary).one_pass(clean, np.random.default_rng(0))
+    found = Noiser(DEMO.train, settings, vocabulary).one_pass(clean, 1, np.random.default_rng(0))
     before, after = ([tuple(row) for row in e.cut(e.columns["words"])] for e in (clean, found))
     assert len(after) == len(before)
     assert 0.3 < fmean(row not in set(before) for row in after) < 0.5

@@ -10,13 +10,14 @@ from typer.testing import CliRunner
 
 from theano_cwrnn import Settings, Tagger, UserError, load_corpus
 from theano_cwrnn.cli.main import app
-from theano_cwrnn.corpus import Sentence
+from theano_cwrnn.corpus import Sentence, Vocabulary
 from theano_cwrnn.corpus.in_memory import as_corpus
 from theano_cwrnn.errors import LearnedNothingError
 from theano_cwrnn.inference.model_file import MODEL_FILE
 from theano_cwrnn.training.checkpoints import read_checkpoint, write_checkpoint
 from theano_cwrnn.training.checks import require_learning
 from theano_cwrnn.training.choosing import Epoch
+from theano_cwrnn.training.fitting import fit_vocabulary
 from theano_cwrnn.training.job import Job
 from theano_cwrnn.training.loop import Trainer
 from theano_cwrnn.training.runs import CHECKPOINT, CONFIG, open_run
@@ -185,3 +186,11 @@ def test_a_run_with_a_held_out_tenth_resumes_to_the_same_bytes(tmp_path, has_sec
         write_checkpoint(broken / CHECKPOINT, replace(progress, refit_weights={}))
     assert len(train(broken, corpus, resume=True)) == 3
     assert (broken / MODEL_FILE).read_bytes() == (tmp_path / "unbroken" / MODEL_FILE).read_bytes()
+
+
+def test_keywords_fade_as_the_sentences_of_an_intent_grow():
+    def weight(each):
+        train = [Sentence((intent,), ("O",), intent=intent) for intent in "ab" * each]
+        return fit_vocabulary(Settings(), Vocabulary.from_training(train), train).keywords.weight
+
+    assert list(map(weight, (5, 30, 120))) == [40, 40, 10]

@@ -27,7 +27,7 @@ TRAINING = (
     Option("word_dropout", 0.0, "How often a word that was seen once is hidden.", SHARE),
     Option("spelling_dropout", 0.0, "How often an affix or a shape is hidden.", SHARE),
     Option("swap_rate", 0.0, "The share of slot values swapped for others of the slot.", SHARE),
-    Option("noise_rate", 0.0, "The share of sentences that get slips or hesitations.", SHARE),
+    Option("noise_rate", 0.0, "The mean share of sentences that get slips or fillers.", SHARE),
     Option("spoken", False, "Train for a speech recogniser's output, with errors like its own."),
     Option("averaging", 0.0, "Keep a mean of the epochs' weights, with this decay.", SHARE),
 )

@@ -112,7 +112,7 @@ _TUNED = replace(
         "dropout": 0.35,
         "spelling_dropout": 0.15,
         "swap_rate": 0.4,
-        "noise_rate": 0.2,
+        "noise_rate": 0.15,
         "averaging": 0.7,
         "intent_weight": 0.2,
     },

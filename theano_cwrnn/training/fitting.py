@@ -27,6 +27,8 @@ from theano_cwrnn.training.noising import added_words, adds_noise
 
 # With fewer capitalised words than this, capitals are slips, and typed text is lowered to match.
 CASED_SHARE = 0.01
+# With more sentences than this an intent, the network does better than keywords, which fade.
+FEW_AN_INTENT = 30
 
 
 def for_saving(settings: Settings, held_out: bool) -> Settings:
@@ -132,4 +134,5 @@ def _with_keywords(vocabulary: Vocabulary, train: Sequence[Sentence], weight: fl
     encoded = encode([s.words for s in train if s.intent], vocabulary)
     intents = np.array([ids[s.intent] for s in train if s.intent])
     bags = vocabulary.bags(encoded.columns["features"], encoded.lengths)
+    weight *= min(FEW_AN_INTENT * len(ids) / len(intents), 1)
     return replace(vocabulary, keywords=Keywords.fit(*bags, intents, weight))

@@ -83,7 +83,7 @@ class Learner:
         rng, clean, noiser = self._random(epoch, member), self.examples, self._noiser
         passes = self.schedule.passes(len(clean.spans), len(clean.columns["words"]))
         examples = Encoded.joined(
-            [noiser.one_pass(clean, rng) if noiser else clean for _ in range(passes)]
+            [noiser.one_pass(clean, epoch, rng) if noiser else clean for _ in range(passes)]
         )
         steps = augmented(examples, passes, self.settings, self.vocabulary, rng, self._listed)
         steps = steps.shuffled(rng)

@@ -43,12 +43,18 @@ class Noiser:
         self._words = list(map(with_spans, sentences))
         self._lexicon = Lexicon(self._words)
 
-    def one_pass(self, clean: Encoded, rng: np.random.Generator) -> Encoded:
-        """``clean`` has the same sentences, as they are."""
+    def one_pass(self, clean: Encoded, epoch: int, rng: np.random.Generator) -> Encoded:
+        """``clean`` has the same sentences, as they are.
+
+        The share with typed noise falls evenly to nothing, so that clean text has the last word.
+        """
+        share = 2 * self._settings.noise_rate * (1 - (epoch - 0.5) / self._settings.epochs)
         draws = random.Random(int(rng.integers(2**63)))
         editor = Editor(self._lexicon, draws)
         copies = {
-            i: copy for i in range(len(self._words)) if (copy := self._copy(i, editor, draws))
+            i: copy
+            for i in range(len(self._words))
+            if (copy := self._copy(i, share, editor, draws))
         }
         if self._vocabulary.history:
             every = [copies.get(i, sentence) for i, sentence in enumerate(self._sentences)]
@@ -58,11 +64,11 @@ class Noiser:
         noisy = encode_examples(list(copies.values()), self._vocabulary)
         return Encoded.joined([clean.only(unchanged), noisy])
 
-    def _copy(self, i: int, editor: Editor, draws: random.Random) -> Sentence | None:
+    def _copy(self, i: int, share: float, editor: Editor, draws: random.Random) -> Sentence | None:
         sentence, words, noises = self._sentences[i], self._words[i], []
         if sentence.transcript:  # it has a real recogniser's errors
             return None
-        if draws.random() < self._settings.noise_rate:
+        if draws.random() < share:
             noises.append(draws.choice(TYPED))
         if self._settings.spoken and draws.random() < HESITANT_SHARE:
             noises.append(draws.choice(HESITANT))
