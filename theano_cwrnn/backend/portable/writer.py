@@ -37,7 +37,7 @@ class Writer:
             return value
         if (key := (value.dtype, value.shape, value.tobytes())) not in self.arrays:
             self.arrays[key] = numpy_helper.from_array(np.asarray(value), self.new_name())
-        return self.arrays[key].name
+        return str(self.arrays[key].name)
 
     def add(self, kind: str, *inputs: Value, **attributes: Any) -> str:
         return self.add_several(kind, 1, *inputs, **attributes)[0]
@@ -67,7 +67,7 @@ def whole(*numbers: int) -> NDArray[np.int64]:
 
 
 def element_type(dtype: DTypeLike) -> int:
-    return helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+    return int(helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
 
 
 def described(name: str, dtype: DTypeLike, shape: list[int | str | None] | None) -> ValueInfoProto:
