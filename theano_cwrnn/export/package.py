@@ -91,10 +91,7 @@ def write_package(folder: Path, name: str, version: str, tagger: Tagger, network
         **{"_vendor" / path: source for path, source in vendored.items()},
     }
     for path, content in files.items():
-        (folder / name / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name / path).write_bytes(
-            content.encode() if isinstance(content, str) else content
-        )
+        write_atomically(folder / name / path, content)
 
 
 def _licence() -> str:

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from pytensor.graph import Apply, vectorize_graph
 from pytensor.graph.traversal import ancestors
-from pytensor.scan.op import Scan
-from pytensor.tensor.subtensor import Subtensor
 
 from theano_cwrnn.backend.fast.loops import Loop, Step
-from theano_cwrnn.backend.fast.operation import made_by
+from theano_cwrnn.backend.fast.scan_parts import scan_behind, scan_operands
 from theano_cwrnn.backend.fast.skipping import skip_unwanted
 from theano_cwrnn.backend.graph import Rule, rebuild
-from theano_cwrnn.backend.library import SCAN_NAME, Variable, io_toposort
+from theano_cwrnn.backend.library import Variable, io_toposort
 
 # For each input of a step, what the graph around the loop gives it.
 Outside = dict[Variable, Variable]
@@ -23,16 +22,14 @@ def use_loops(use_kernels: Rule, kind: type[Loop]) -> Rule:
     traces: dict[Apply, list[Variable]] = {}
 
     def rule(node: Apply, inputs: list[Variable]) -> list[Variable] | None:
-        # The library's scan returns each buffer less its first row, the initial state.
-        buffer = inputs[0] if isinstance(node.op, Subtensor) else None
-        if buffer is None or not made_by(buffer, Scan) or buffer.owner.op.name != SCAN_NAME:
+        if not (scan := scan_behind(node, inputs)):
             return None
-        if buffer.owner not in traces:
-            step, outside = _unwrap(buffer.owner, use_kernels)
+        if scan not in traces:
+            step, outside = _unwrap(scan, use_kernels)
             step, outside = _hoist(*_skip_unread(step, outside))
             loop = kind(step)
-            traces[buffer.owner] = loop(*(outside[v] for v in step.inputs), return_list=True)
-        return [traces[buffer.owner][buffer.index]]
+            traces[scan] = loop(*(outside[v] for v in step.inputs), return_list=True)
+        return [traces[scan][inputs[0].index]]
 
     return rule
 
@@ -42,16 +39,8 @@ def _unwrap(node: Apply, use_kernels: Rule) -> tuple[Step, Outside]:
     inner = [variable.type() for variable in op.inner_inputs]
     results = rebuild(op.inner_outputs, use_kernels, dict(zip(op.inner_inputs, inner, strict=True)))
     step = Step(op.inner_seqs(inner), op.inner_sitsot(inner), op.inner_non_seqs(inner), results)
-    # The library passes sequence[0:][:n], and set_subtensor(empty[:1], initial[None]).
-    sequences = [_uncut(_uncut(sequence)) for sequence in op.outer_seqs(node.inputs)]
-    initial = [buffer.owner.inputs[1].owner.inputs[0] for buffer in op.outer_sitsot(node.inputs)]
-    given = [*sequences, *initial, *op.outer_non_seqs(node.inputs)]
+    given = chain(*scan_operands(node))
     return step, dict(zip(step.inputs, given, strict=True))
-
-
-def _uncut(variable: Variable) -> Variable:
-    assert made_by(variable, Subtensor), "this release of PyTensor builds scans in another way"
-    return variable.owner.inputs[0]
 
 
 def _skip_unread(step: Step, outside: Outside) -> tuple[Step, Outside]:

@@ -3,10 +3,10 @@
 from onnx import helper
 from pytensor.graph.traversal import ancestors
 
+from theano_cwrnn.backend.fast.scan_parts import scan_behind, scan_operands
 from theano_cwrnn.backend.library import Apply
 from theano_cwrnn.backend.portable.translation import Translation
 from theano_cwrnn.backend.portable.writer import Value, described
-from theano_cwrnn.backend.scan_parts import scan_behind, scan_operands
 
 
 def translate_trace(t: Translation, node: Apply) -> Value | None:
